@@ -1,0 +1,27 @@
+set(data ${CMAKE_INSTALL_DATADIR}/kumosim)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/kumosim)
+set(shipped platforms workloads scenarios python)
+
+# The program in the build folder finds the shipped files as an installed one does: beside itself.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/kumosim)
+foreach(folder IN LISTS shipped)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/kumosim/${folder} SYMBOLIC)
+endforeach()
+
+install(TARGETS kumosim)
+install(TARGETS kumosim_library kumosim_whole EXPORT kumosimTargets)
+install(EXPORT kumosimTargets NAMESPACE kumosim:: DESTINATION ${package})
+install(FILES cmake/kumosimConfig.cmake cmake/dependencies.cmake DESTINATION ${package})
+install(DIRECTORY simulator/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kumosim FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY ${shipped} DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The kumosim maintainers")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, graphviz")
+include(CPack)

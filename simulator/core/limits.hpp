@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these limits is refused. docs/input.md lists them for users.
+namespace kumosim::limits {
+
+constexpr std::size_t yaml_bytes = 4'000'000;
+constexpr std::size_t yaml_depth = 64;
+constexpr std::size_t yaml_values = 250'000;  // with aliases expanded
+constexpr std::size_t graph_file_bytes = 64'000'000;
+constexpr std::size_t table_bytes = 8'000'000'000;
+constexpr std::size_t line_bytes = 1'000'000;
+constexpr std::size_t sites = 2'000'000;
+constexpr std::size_t devices = 4'000'000;  // and as many nodes
+constexpr std::size_t boards = 4'096;       // in one fabric
+constexpr std::size_t cables = 4'000'000;   // in all fabrics
+constexpr std::size_t requests = 20'000'000;
+constexpr std::size_t instances = 100'000;      // task replicas in one application
+constexpr std::size_t connections = 5'000'000;  // between them
+constexpr std::size_t invocations_in_flight = 20'000'000;
+constexpr std::size_t timed_events = 20'000'000;  // samples, timed rounds or failures in one run
+constexpr std::size_t sweep_runs = 1'000'000;
+constexpr std::size_t flows = 300'000;  // for kumosim route
+constexpr double largest_number = 1e18;
+
+}  // namespace kumosim::limits

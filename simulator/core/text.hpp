@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kumosim {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// In double quotes and cut to a readable length, for messages.
+std::string in_quotes(std::string_view text);
+/// Ten significant digits, which hides rounding noise. Empty for a value that is not finite.
+std::string format_number(double value);
+/// A short stable fingerprint, in hexadecimal.
+std::string fingerprint(std::string_view bytes);
+
+}  // namespace kumosim

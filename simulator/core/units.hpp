@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kumosim {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double seconds_per_month = 30 * 86'400.0;
+constexpr double joules_per_kwh = 3.6e6;
+
+/// What a quantity measures. Values are held in seconds, bytes, watts and money per month.
+enum class Unit {
+  number,
+  fraction,
+  time,
+  size,
+  bandwidth,
+  frequency,
+  price,
+  power,
+  energy_price,
+  carbon_intensity,
+  time_per_size,
+  cores,
+};
+
+/// Which of "1.500" and "1,500" means one and a half.
+enum class DecimalMark { unknown, point, comma };
+
+struct Quantity {
+  double value = 0;
+  std::string currency;  ///< if the text names one
+};
+
+/// Reads "10 Mbps" and its like. Throws ValueError for a missing or wrong unit and for a negative value.
+Quantity parse_quantity(std::string_view text, Unit unit, DecimalMark mark = DecimalMark::unknown);
+/// Reads a number that may have a sign, an exponent and thousands separators.
+double parse_number(std::string_view text, DecimalMark mark = DecimalMark::unknown);
+std::uint64_t parse_count(std::string_view text, DecimalMark mark = DecimalMark::unknown);
+/// The decimal mark that this text proves, if it is a number that can be read only one way.
+DecimalMark decimal_mark_of(std::string_view text);
+/// What follows the number in "10 Mbps".
+std::string_view unit_of(std::string_view text);
+/// The length of "ms", "hours" and their like.
+std::optional<double> seconds_in(std::string_view unit);
+
+std::string_view unit_name(Unit unit);
+/// With a fitting prefix, in a form that parse_quantity reads.
+std::string format_quantity(double value, Unit unit);
+
+}  // namespace kumosim

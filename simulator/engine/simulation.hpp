@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/outcome.hpp"
+#include "engine/scenario.hpp"
+
+namespace kumosim {
+
+/// Runs a scenario to its end: to its duration if it has one, and then until all that has started is over.
+Outcome simulate(Scenario& scenario, Observer& observer);
+
+}  // namespace kumosim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "model/workload.hpp"
+
+namespace kumosim {
+
+/// What a request changes in one task of its application.
+struct TaskChange {
+  Name task;
+  std::optional<std::size_t> replicas;
+  std::array<std::optional<Amount>, dimension_count> needs;
+  std::optional<double> time;
+  std::vector<std::string> models;
+};
+
+/// Looks up the names that requests use. Each method throws ValueError with the nearest valid name.
+class Catalogue {
+public:
+  Catalogue(const Platform& platform, Workload& workload) : platform_(platform), workload_(workload) {}
+
+  [[nodiscard]] const Platform& platform() const { return platform_; }
+  [[nodiscard]] Workload& workload() const { return workload_; }
+  /// An empty name will do if there is only one application.
+  [[nodiscard]] ApplicationId application(std::string_view name) const;
+  [[nodiscard]] std::uint32_t objective(std::string_view name) const;
+  /// The application with the changes made. Like changes give the same one.
+  ApplicationId variation(ApplicationId base, const std::vector<TaskChange>& changes);
+  /// The sites that have none below them.
+  [[nodiscard]] std::vector<Place> usual_sources() const;
+
+private:
+  const Platform& platform_;
+  Workload& workload_;
+  std::map<std::string, ApplicationId> variations_;
+  std::size_t varied_size_ = 0;
+};
+
+}  // namespace kumosim

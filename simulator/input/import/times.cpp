@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "input/document.hpp"
+#include "input/import/importers.hpp"
+#include "input/time_trace.hpp"
+
+namespace kumosim {
+
+ImportNotes import_times(const ImportOptions& options, const fs::path& folder) {
+  const DateOrder order = options.date_order.empty()          ? DateOrder::unknown
+                          : options.date_order == "day-first" ? DateOrder::day_first
+                                                              : DateOrder::month_first;
+  const TimeTrace trace = load_time_trace({options.file, options.column, "", 0, order});
+  const std::string copy = options.file.extension() == ".gz" ? "times.csv.gz" : "times.csv";
+  fs::copy_file(options.file, folder / copy);
+  fs::permissions(folder / copy, fs::perms::owner_write, fs::perm_options::add);
+  write_file(
+      folder / "scenario.yaml",
+      fmt::format(R"(title: {}
+platform:
+  sites:
+    cloud:
+      nodes:
+        server:
+          devices: [{{kind: gpu}}]
+workload:
+  applications:
+    service:
+      tasks:
+        serve: {{device: gpu, time: 100 ms}}  # assumed
+      workers: 8  # assumed
+      invocations: {{file: {}, column: {}{}}}
+  requests: {{count: 1}}
+)",
+                  yaml_string("Invocations of " + options.file.filename().string()), copy, yaml_string(trace.column),
+                  options.date_order.empty() ? "" : ", date_order: " + options.date_order));
+  ImportNotes notes;
+  notes.read.push_back(fmt::format("{} arrivals over {} s, from column {}", trace.rows, format_number(trace.span),
+                                   in_quotes(trace.column)));
+  if (!trace.in_order) notes.assumed.emplace_back("the rows are not in order of time, so they are sorted in memory");
+  notes.assumed.emplace_back("times without a zone are all in one zone; other columns are not used");
+  notes.assumed.emplace_back(
+      "one service of 100 ms with 8 workers takes them all; edit scenario.yaml to describe yours");
+  return notes;
+}
+
+}  // namespace kumosim

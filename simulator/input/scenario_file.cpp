@@ -1,0 +1,244 @@
+#include "input/scenario_file.hpp"
+
+#include <fmt/format.h>
+
+#include "core/installation.hpp"
+#include "core/text.hpp"
+#include "input/output_keys.hpp"
+#include "input/platform_keys.hpp"
+#include "input/policy_keys.hpp"
+#include "input/workload_builder.hpp"
+
+namespace kumosim {
+namespace {
+
+constexpr std::size_t format_version = 1;
+
+struct FailureSpec {
+  std::vector<Name> parts;
+  FailurePlan plan;
+};
+
+struct ScenarioSpec {
+  PlatformSpec platform;
+  WorkloadSpec workload;
+  PolicyChoices policies;
+  std::vector<FailureSpec> failures;
+  SimulationSettings settings;
+  OutputSettings output;
+};
+
+void declare_failure(Value& value, FailureSpec& failure) {
+  FailurePlan& plan = failure.plan;
+  value.key("parts", "Sites, nodes, devices or links, or groups of them, by [path](model.md#names).", failure.parts,
+            required);
+  const bool once = value.key("at", "They all fail at this time.", plan.at, Unit::time);
+  double mean = 0;
+  const bool recurring =
+      value.key("mtbf", "Each fails on its own, after an exponential time in service with this mean.",
+                [&](Value& time) { time.positive(mean, Unit::time); });
+  if (recurring) plan.time_between = Distribution::exponential(mean);
+  value.key("repair", "How long a failure lasts. Default: for ever.",
+            [&](Value& time) { time.distribution(plan.repair = {}, Unit::time); });
+  value.check([&] {
+    if (once == recurring) throw ValueError("give either at or mtbf");
+  });
+}
+
+void declare_simulation(Value& value, SimulationSettings& settings) {
+  value.key("duration", "Nothing new starts after this. Default: until all is over.",
+            [&](Value& time) { time.positive(settings.duration, Unit::time); });
+  value.key("warm_up", "What arrives before this is left out of the statistics.", settings.warm_up, Unit::time);
+  value.key("shortcuts", "With `false`, SimGrid solves every shared flow. The times are the same; it is only slower.",
+            settings.shortcuts);
+  value.check([&] {
+    if (settings.warm_up >= settings.duration) throw ValueError("warm_up must be shorter than duration");
+  });
+}
+
+/// compose() has replaced a path by the file's contents, so that form is only described.
+Value::Declare path_or(const Value::Declare& declare) {
+  return [declare](Value& value) {
+    if (value.describing()) value.scalar({"file", "", {}}, {});
+    declare(value);
+  };
+}
+
+void declare_scenario(Value& value, ScenarioSpec& spec) {
+  declare_heading(value, spec.output);
+  declare_extends(value);
+  value.key("platform", "The hardware. A file is looked for beside this one, then among the shipped ones.",
+            path_or([&](Value& platform) { declare_platform(platform, spec.platform); }), required);
+  value.key("workload", "Applications and requests, or likewise a file.",
+            path_or([&](Value& workload) { declare_workload(workload, spec.workload); }), required);
+  value.key("policies", "Who decides what.", [&](Value& policies) { declare_policies(policies, spec.policies); });
+  value.key("failures", "Parts that fail.", [&](Value& failures) {
+    failures.one_or_list([&](Value& item) { declare_failure(item, spec.failures.emplace_back()); });
+  });
+  value.key("simulation", "How long to run.",
+            [&](Value& simulation) { declare_simulation(simulation, spec.settings); });
+  value.key("output", "What to write beyond the usual tables.",
+            [&](Value& output) { declare_output(output, spec.output); });
+  value.key("seed", "Of all random draws.", [&](Value& seed) {
+    seed.scalar({"count", "1", {}}, [&](const std::string& text) { spec.settings.seed = parse_count(text); });
+  });
+  std::size_t format = format_version;
+  value.key("format", "The version of this file's format.", format);
+  std::string written_by;
+  value.key("version", "The kumosim that wrote a resolved scenario.", written_by);
+  value.check([&] {
+    if (format > format_version)
+      throw ValueError(fmt::format("format {} needs a newer kumosim than {}", format, version()));
+  });
+}
+
+void check_currencies(const PlatformSpec& platform, Reading& reading) {
+  const auto is_code = [](const std::string& text) {
+    return text.size() == 3 && std::ranges::all_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
+  };
+  std::string currency = platform.currency;
+  for (const auto& [code, where] : reading.currencies) {
+    if (currency.empty()) currency = code;
+    if (keyword(code) == keyword(currency) ||
+        (!is_code(code) && std::ranges::none_of(code, [](unsigned char c) { return std::isalnum(c) != 0; })) ||
+        code == "yen")
+      continue;
+    reading.errors.error(
+        where, fmt::format("this price is in {}, but the currency is {}", in_quotes(code), in_quotes(currency)));
+  }
+}
+
+std::vector<FailurePlan> resolve_failures(const std::vector<FailureSpec>& specs, const Platform& platform,
+                                          Diagnostics& errors) {
+  std::vector<FailurePlan> plans;
+  for (const FailureSpec& spec : specs) {
+    FailurePlan& plan = plans.emplace_back(spec.plan);
+    for (const Name& name : spec.parts)
+      errors.attempt(name.where,
+                     [&] { std::ranges::copy(select_parts(platform, name.text), std::back_inserter(plan.parts)); });
+  }
+  return plans;
+}
+
+DocumentPtr with_value(const DocumentPtr& document, const std::string& key, const std::string& value) {
+  return with_override(document, {key, value, Location::of_file("--set " + key), {}});
+}
+
+/// Two files of one name get different copies.
+std::map<fs::path, std::string> copy_names(const LoadedScenario& loaded) {
+  std::map<fs::path, std::string> names;
+  std::set<std::string> taken;
+  for (const auto& [document, path] : loaded.files) {
+    if (names.contains(path)) continue;
+    std::string name = path.filename();
+    while (!taken.insert(name).second) name.insert(0, "_");
+    names.emplace(path, "inputs/" + name);
+  }
+  return names;
+}
+
+const Document& section_or_all(const Document& document, const char* section) {
+  return document.find(section) ? *document.find(section) : document;
+}
+
+}  // namespace
+
+LoadedScenario load_scenario(DocumentPtr document, bool allow_commands) {
+  ScenarioSpec spec;
+  Reading reading;
+  read_document(*document, "the scenario", reading, [&](Value& value) { declare_scenario(value, spec); });
+  check_currencies(spec.platform, reading);
+  LoadedScenario loaded;
+  for (const auto& [policy, command] : spec.policies.commands) {
+    std::error_code not_a_file;
+    for (const std::string& word : command.words) {
+      if (fs::is_regular_file(command.folder / word, not_a_file)) loaded.programs.push_back(command.folder / word);
+    }
+    if (!allow_commands)
+      reading.errors.error(policy.where, "this scenario starts a program; add --allow-commands if you trust it");
+    document = with_value(document, "policies." + policy.text + ".folder", yaml_string(command.folder));
+  }
+  // Names are looked up even after errors elsewhere, so that one pass finds as much as it can.
+  Scenario& scenario = loaded.scenario;
+  const auto has_holes = [](const Tier& tier) {
+    return std::ranges::any_of(tier.fabrics, [](const FabricType& fabric) { return !fabric.topology; });
+  };
+  const auto is_broken = [](const Application& application) {
+    return application.tasks.empty() ||
+           std::ranges::any_of(application.tasks, [](const Task& task) { return task.variants.empty(); }) ||
+           std::ranges::any_of(application.flows, [](const Flow& flow) { return flow.from.empty(); });
+  };
+  if (reading.errors.count() > 0 &&
+      (spec.platform.tiers.empty() || std::ranges::any_of(spec.platform.tiers, has_holes)))
+    reading.errors.throw_if_any();
+  const bool built =
+      reading.errors.attempt(document->where, [&] { scenario.platform = Platform::build(std::move(spec.platform)); });
+  if (!built || (reading.errors.count() > 0 &&
+                 (spec.workload.applications.empty() || std::ranges::any_of(spec.workload.applications, is_broken))))
+    reading.errors.throw_if_any();
+  scenario.settings = spec.settings;
+  scenario.workload = build_workload(std::move(spec.workload), scenario.platform, spec.settings, reading);
+  scenario.failures = resolve_failures(spec.failures, scenario.platform, reading.errors);
+  reading.errors.throw_if_any();
+  scenario.policies = spec.policies.finish(scenario.workload);
+  loaded.output = std::move(spec.output);
+  loaded.warnings = std::move(reading.warnings);
+  loaded.files = std::move(reading.files);
+  loaded.document = std::move(document);
+  return loaded;
+}
+
+std::string LoadedScenario::resolved_yaml() const {
+  DocumentPtr stamped = with_value(document, "seed", std::to_string(scenario.settings.seed));
+  stamped =
+      with_value(with_value(stamped, "format", std::to_string(format_version)), "version", std::string(version()));
+  const std::map<fs::path, std::string> names = copy_names(*this);
+  Replacements replaced;
+  for (const auto& [value, path] : files) replaced[value] = names.at(path);
+  return to_yaml(*stamped, replaced) + "\n";
+}
+
+void LoadedScenario::copy_inputs(const fs::path& folder) const {
+  for (const auto& [path, name] : copy_names(*this)) {
+    fs::create_directories((folder / name).parent_path());
+    fs::copy_file(path, folder / name, fs::copy_options::overwrite_existing);
+    fs::permissions(folder / name, fs::perms::owner_write, fs::perm_options::add);
+  }
+}
+
+FileKind kind_of(const Document& document) {
+  if (document.find("scenario") || document.find("cases") || document.find("vary")) return FileKind::sweep;
+  const auto is_only = [&](const char* key) { return document.entries.size() == 1 && document.find(key); };
+  if (is_only("platform") || (document.find("sites") && !document.find("workload"))) return FileKind::platform;
+  if (is_only("workload") || (document.find("applications") && !document.find("platform"))) return FileKind::workload;
+  return FileKind::scenario;
+}
+
+Platform load_platform_alone(const Document& document) {
+  PlatformSpec spec;
+  Reading reading;
+  read_document(section_or_all(document, "platform"), "the platform", reading,
+                [&](Value& value) { declare_platform(value, spec); });
+  check_currencies(spec, reading);
+  reading.errors.throw_if_any();
+  return Platform::build(std::move(spec));
+}
+
+void check_workload_alone(const Document& document) {
+  WorkloadSpec spec;
+  Reading reading;
+  read_document(section_or_all(document, "workload"), "the workload", reading,
+                [&](Value& value) { declare_workload(value, spec); });
+  reading.errors.throw_if_any();
+  check_workload_alone(std::move(spec), reading);
+  reading.errors.throw_if_any();
+}
+
+std::vector<Value::Declare> scenario_file_forms() {
+  const auto spec = std::make_shared<ScenarioSpec>();
+  return {[spec](Value& value) { declare_scenario(value, *spec); },
+          [spec](Value& value) { declare_platform(value, spec->platform); },
+          [spec](Value& value) { declare_workload(value, spec->workload); }};
+}
+
+}  // namespace kumosim

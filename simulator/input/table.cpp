@@ -1,0 +1,265 @@
+#include "input/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace kumosim {
+namespace {
+
+/// "Arrival (ms)" becomes "Arrival_ms".
+std::string joined_words(std::string_view header) {
+  std::string result;
+  for (const char letter : replace_all(std::string(header), "\u00a0", " ")) {
+    const bool breaks = std::string_view(" \t\r\n-_/()[]#:*").find(letter) != std::string_view::npos;
+    if (!breaks || (!result.empty() && result.back() != '_')) result += breaks ? '_' : letter;
+  }
+  if (result.ends_with('_')) result.pop_back();
+  return result;
+}
+
+/// What follows the name in a header, or nothing if the header has another name. Underscores are optional.
+std::optional<std::string> after_name(std::string_view header, std::string_view name) {
+  const std::string words = joined_words(header);
+  const std::string lower = lower_case(words);
+  std::size_t at = 0;
+  for (const char letter : lower_case(joined_words(name))) {
+    if (letter == '_') continue;
+    if (at < lower.size() && lower[at] == '_') ++at;
+    if (at == lower.size() || lower[at++] != letter) return {};
+  }
+  return words.substr(at < words.size() && words[at] == '_' ? at + 1 : at);
+}
+
+std::optional<double> scale_of(std::string suffix, Unit unit) {
+  const std::string lower = lower_case(suffix);
+  if (unit == Unit::price) suffix = "/" + replace_all(lower.substr(lower.rfind('_') + 1), "per", "");
+  // In a header, where everything is often in one case, "mb" means megabytes.
+  if (unit == Unit::size && suffix == lower && suffix.ends_with('b')) suffix.back() = 'B';
+  if (unit == Unit::bandwidth)
+    suffix = suffix.ends_with("BPS") ? lower : replace_all(replace_all(suffix, "_per_", "/"), "_", "/");
+  try {
+    return parse_quantity("1 " + (lower == "percent" ? "%" : suffix), unit).value;
+  } catch (const ValueError&) {
+    return {};
+  }
+}
+
+bool says_missing(std::string_view cell) {
+  if (cell.empty() || cell.size() > 9 || (cell[0] >= '0' && cell[0] <= '9')) return cell.empty();
+  static const std::set<std::string, std::less<>> words{"-",   "\u2013", "\u2014", "na",  "n/a",      "#n/a",
+                                                        "nan", "null",   "none",   "inf", "unlimited"};
+  return words.contains(lower_case(cell));
+}
+
+}  // namespace
+
+Table::Table(const fs::path& path, const std::vector<std::string>& landmark)
+    : path_(path), file_(Location::of_file(path)) {
+  find_header(landmark);
+  find_decimal_mark();
+  used_.resize(header_.size());
+  reader_.emplace(path, separator_);
+  while (reader_->next()->line < header_line_) {
+  }
+}
+
+void Table::find_header(const std::vector<std::string>& landmark) {
+  constexpr std::size_t most_title_rows = 30;
+  const auto is_landmark = [&](const std::string& cell) {
+    return std::ranges::any_of(landmark, [&](const std::string& name) {
+      const std::optional<std::string> rest = after_name(cell, name);
+      return rest && (rest->empty() || scale_of(*rest, Unit::time));
+    });
+  };
+  std::optional<InputError> unreadable;
+  std::ptrdiff_t most_names = 0;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    try {
+      CsvReader reader(path_, separator);
+      const CsvRow* row = nullptr;
+      for (std::size_t rows = 0; rows < most_title_rows && (row = reader.next()) != nullptr; ++rows) {
+        const std::ptrdiff_t names = std::ssize(row->cells) - std::ranges::count(row->cells, "");
+        if (names <= most_names || std::ranges::none_of(row->cells, is_landmark)) continue;
+        most_names = names;
+        header_ = row->cells;
+        header_line_ = row->line;
+        separator_ = separator;
+      }
+    } catch (const InputError& failure) {
+      if (!unreadable) unreadable = failure;
+    }
+  }
+  if (header_.empty())
+    throw unreadable.value_or(
+        InputError(file_.at(1, 1), fmt::format("no header row has a column named {}", fmt::join(landmark, " or "))));
+  if (header_.size() == 1) separator_ = '\t';  // in a single column, a comma can only be part of a value
+}
+
+void Table::find_decimal_mark() {
+  constexpr std::size_t rows_sampled = 2000;
+  CsvReader reader(path_, separator_);
+  const CsvRow* row = nullptr;
+  for (std::size_t rows = 0; rows < rows_sampled && mark_ == DecimalMark::unknown && (row = reader.next()) != nullptr;
+       ++rows) {
+    for (std::size_t i = 0; i < row->cells.size() && row->line > header_line_ && mark_ == DecimalMark::unknown; ++i)
+      mark_ = decimal_mark_of(row->cells[i]);
+  }
+  if (mark_ == DecimalMark::unknown && separator_ == ',') mark_ = DecimalMark::point;
+}
+
+Table::Column Table::find(const std::vector<std::string>& names, Unit unit) {
+  Column column{SIZE_MAX, unit, {}};
+  asked_for_.push_back(names[0]);
+  for (auto name = names.begin(); name != names.end() && !column; ++name) {
+    for (std::size_t i = 0; i < header_.size(); ++i) {
+      const std::optional<std::string> rest = after_name(header_[i], *name);
+      const std::optional<double> scale = rest && !rest->empty() ? scale_of(*rest, unit) : std::nullopt;
+      if (!rest || (!rest->empty() && !scale)) continue;
+      if (column)
+        throw InputError(file_.at(header_line_, i + 1),
+                         fmt::format("column {} repeats {}", in_quotes(header_[i]), in_quotes(header_[column.index])));
+      column = {i, unit, scale};
+      used_[i] = true;
+    }
+  }
+  return column;
+}
+
+Table::Column Table::require(const std::vector<std::string>& names, Unit unit) {
+  const Column column = find(names, unit);
+  if (!column)
+    throw InputError(file_.at(header_line_, 1),
+                     fmt::format("the header has no column named {}", fmt::join(names, " or ")));
+  return column;
+}
+
+std::vector<std::string> Table::unused_columns() const {
+  std::vector<std::string> unused;
+  for (std::size_t i = 0; i < header_.size(); ++i) {
+    if (used_[i] || header_[i].empty()) continue;
+    const std::string words = lower_case(joined_words(header_[i]));
+    for (std::size_t end = words.size(); end != std::string::npos && end > 4; end = words.rfind('_', end - 1)) {
+      const std::string* meant = likely_meant(words.substr(0, end), asked_for_);
+      if (meant == nullptr && !words.starts_with("max_")) continue;
+      throw InputError(file_.at(header_line_, i + 1),
+                       meant != nullptr
+                           ? fmt::format("unknown column {}; did you mean {}, with its unit if it has one?",
+                                         in_quotes(header_[i]), in_quotes(*meant))
+                           : unknown_name("column", header_[i], asked_for_));
+    }
+    unused.push_back(header_[i]);
+  }
+  return unused;
+}
+
+bool Table::next() {
+  while ((row_ = reader_->next()) != nullptr &&
+         ((row_->cells[0].starts_with('#') && !says_missing(row_->cells[0])) || row_->cells == header_)) {
+  }
+  for (std::size_t i = header_.size(); row_ != nullptr && i < row_->cells.size(); ++i) {
+    if (row_->cells[i].empty()) continue;
+    throw InputError(file_.at(row_->line, i + 1),
+                     fmt::format("the row has more cells than the header's {}; put a value that holds \"{}\" in quotes",
+                                 header_.size(), separator_));
+  }
+  return row_ != nullptr;
+}
+
+std::string_view Table::text(const Column& column) const {
+  return column.index >= row_->cells.size() || says_missing(row_->cells[column.index])
+             ? std::string_view()
+             : unguarded(row_->cells[column.index]);
+}
+
+void Table::fail(const Column& column, std::string_view cause) const {
+  throw InputError(where(column), fmt::format("{} {}", header_[column.index], cause));
+}
+
+std::optional<double> Table::quantity(const Column& column) const {
+  std::string_view cell = text(column);
+  if (cell.empty()) return {};
+  for (const std::string_view sign : {"$", "€", "£", "¥", "￥"}) {
+    if (column.unit == Unit::price && cell.starts_with(sign)) cell = trim(cell.substr(sign.size()));
+    if (column.unit == Unit::price && cell.ends_with(sign)) cell = trim(cell.substr(0, cell.size() - sign.size()));
+  }
+  try {
+    if (!unit_of(cell).empty() && (cell.back() < '0' || cell.back() > '9'))
+      return parse_quantity(cell, column.unit, mark_).value;
+    if (separator_ == ';' && mark_ == DecimalMark::unknown && cell.find('.') != std::string_view::npos &&
+        decimal_mark_of(cell) == DecimalMark::unknown) {
+      throw ValueError(
+          in_quotes(cell) +
+          " is ambiguous in a file with semicolons; leave out thousands separators, or write a decimal comma");
+    }
+    const double number = parse_number(cell, mark_);
+    if (number < 0) throw ValueError(in_quotes(cell) + " must not be negative");
+    return column.scale                  ? number * *column.scale
+           : column.unit == Unit::number ? number
+                                         : parse_quantity(cell, column.unit, mark_).value;
+  } catch (const ValueError& failure) {
+    fail(column, failure.what());
+  }
+}
+
+double Table::required_quantity(const Column& column) const {
+  const std::optional<double> value = quantity(column);
+  if (!value) fail(column, "is empty");
+  return *value;
+}
+
+/// Any day above 12 tells the order. It does not matter if all rows are of one day.
+void Table::Clock::settle_date_order() {
+  CsvReader reader(table_.path_, table_.separator_);
+  std::set<std::pair<long, long>> days;
+  for (const CsvRow* row = nullptr; order_ == DateOrder::unknown && (row = reader.next()) != nullptr;) {
+    const auto stamp = row->line > table_.header_line_ && column_.index < row->cells.size()
+                           ? Timestamp::parse(row->cells[column_.index])
+                           : std::nullopt;
+    if (!stamp || !stamp->has_date) continue;
+    days.emplace(stamp->month, stamp->order_is_open ? stamp->day : -stamp->day);
+    if (stamp->order_is_open && std::max(stamp->month, stamp->day) > 12)
+      order_ = stamp->month > 12 ? DateOrder::day_first : DateOrder::month_first;
+  }
+  if (order_ != DateOrder::unknown) return;
+  if (days.size() > 1)
+    table_.fail(column_, in_quotes(table_.text(column_)) +
+                             " may have the day or the month first; give date_order, or write dates as 2024-01-31");
+  order_ = DateOrder::month_first;
+}
+
+double Table::Clock::read() {
+  const std::string_view cell = table_.text(column_);
+  const bool looks_like_date = cell.find_first_of(":/") != std::string_view::npos || !unit_of(cell).empty() ||
+                               std::ranges::count(cell, '.') == 2;
+  const std::optional<Timestamp> stamp = looks_like_date ? Timestamp::parse(cell) : std::nullopt;
+  if (stamp && stamp->has_date ? first_number_.has_value() : first_day_.has_value())
+    table_.fail(column_, in_quotes(cell) + " is not of the same kind as the times above it");
+  if (stamp && stamp->has_date) {
+    if (stamp->order_is_open && order_ == DateOrder::unknown) settle_date_order();
+    absolute_ = true;
+    try {
+      const long day = stamp->days(order_);
+      if (!first_day_) first_day_ = day;
+      return static_cast<double>(day - *first_day_) * 86'400 + stamp->seconds;
+    } catch (const ValueError& failure) {
+      table_.fail(column_, in_quotes(cell) + " " + failure.what());
+    }
+  }
+  constexpr double epoch_in_1990 = 6.3e8;
+  constexpr double epoch_in_5138 = 1e11;
+  const double seconds = stamp ? stamp->seconds : table_.required_quantity(column_);
+  if (seconds >= epoch_in_5138)
+    table_.fail(column_,
+                in_quotes(cell) + " is too large for seconds; add the unit to the column's name, as timestamp_ms");
+  if (seconds < 0) table_.fail(column_, in_quotes(cell) + " is before the start");
+  if (!first_number_) first_number_ = seconds;
+  absolute_ = *first_number_ >= epoch_in_1990;
+  return seconds;
+}
+
+}  // namespace kumosim

@@ -1,0 +1,127 @@
+#include "input/workload_builder.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "input/request_table.hpp"
+
+namespace kumosim {
+namespace {
+
+Workload with_applications(WorkloadSpec& spec, const Platform& platform, Reading& reading) {
+  Workload workload;
+  workload.applications = std::move(spec.applications);
+  workload.declared = workload.applications.size();
+  workload.objectives.insert(workload.objectives.end(), spec.objectives.begin(), spec.objectives.end());
+  const Catalogue catalogue(platform, workload);
+  for (std::size_t id = 0; id < workload.declared; ++id) {
+    Application& application = workload.applications[id];
+    application.family = ApplicationId(id);
+    if (application.invocations.kind == InvocationPlan::Kind::none) application.invocations = spec.invocations;
+    reading.errors.attempt(application.name.where, [&] { application.prepare(platform); });
+    if (application.fallback.empty()) continue;
+    reading.errors.attempt(application.fallback.where, [&] {
+      application.fallback_id = catalogue.application(application.fallback.text);
+      if (application.fallback_id == id) throw ValueError("an application cannot be its own fallback");
+    });
+  }
+  return workload;
+}
+
+void look_up_names(RequestSpec& spec, const Catalogue& catalogue, Diagnostics& errors) {
+  errors.attempt(spec.application.empty() ? spec.where : spec.application.where,
+                 [&] { spec.entry.base.application = catalogue.application(spec.application.text); });
+  for (const Name& name : spec.objectives)
+    errors.attempt(name.where, [&] { spec.entry.objectives.push_back(catalogue.objective(name.text)); });
+}
+
+MixEntry resolve(RequestSpec spec, Catalogue& catalogue, bool applications_are_sound, Diagnostics& errors) {
+  MixEntry& entry = spec.entry;
+  look_up_names(spec, catalogue, errors);
+  if (entry.base.application.valid() && applications_are_sound && !spec.changes.empty()) {
+    errors.attempt(spec.changes[0].task.where,
+                   [&] { entry.base.application = catalogue.variation(entry.base.application, spec.changes); });
+  }
+  if (spec.sources.empty()) errors.attempt(spec.where, [&] { entry.sources = catalogue.usual_sources(); });
+  for (const Name& name : spec.sources) {
+    errors.attempt(name.where, [&] {
+      std::ranges::copy(select_places(catalogue.platform(), name.text), std::back_inserter(entry.sources));
+    });
+  }
+  if (!spec.pin.empty())
+    errors.attempt(spec.pin.where, [&] { entry.base.pin = find_place(catalogue.platform(), spec.pin.text); });
+  return entry;
+}
+
+void check_that_it_ends(const Workload& workload, const SimulationSettings& settings, Diagnostics& errors) {
+  std::vector<bool> reported(workload.declared);
+  for (const Request& request : workload.requests) {
+    const Application& application = workload.application_of(request);
+    const InvocationPlan& plan = application.invocations;
+    const bool invoked = plan.kind != InvocationPlan::Kind::none;
+    const bool endless = invoked && plan.kind != InvocationPlan::Kind::trace && plan.count == unlimited &&
+                         std::min({plan.duration, request.lifetime, settings.duration}) == infinity;
+    if (reported[application.family] || (!endless && (invoked || !request.until_done))) continue;
+    reported[application.family] = true;
+    if (endless)
+      errors.error(plan.where,
+                   "these invocations would never end; give a count or `for` here, a lifetime, or simulation.duration");
+    if (!endless)
+      errors.error(application.name.where, fmt::format("requests for {} last until done, but it has no invocations",
+                                                       in_quotes(application.name.text)));
+  }
+}
+
+}  // namespace
+
+Workload build_workload(WorkloadSpec spec, const Platform& platform, const SimulationSettings& settings,
+                        Reading& reading) {
+  Diagnostics& errors = reading.errors;
+  Workload workload = with_applications(spec, platform, reading);
+  const bool applications_are_sound = errors.count() == 0;
+  Catalogue catalogue(platform, workload);
+  for (std::size_t index = 0; index < spec.streams.size(); ++index) {
+    StreamSpec& stream = spec.streams[index];
+    for (const RequestSpec& kind : stream.mix)
+      stream.generator.mix.push_back(resolve(kind, catalogue, applications_are_sound, errors));
+    stream.generator.until = std::min(stream.generator.until, settings.duration);
+    errors.attempt(stream.where, [&] {
+      if (!stream.file.empty()) read_request_table(stream.file, stream.date_order, catalogue, reading);
+      if (stream.file.empty() && errors.count() == 0)
+        generate_requests(stream.generator, platform, Random(settings.seed, "requests").child(index),
+                          workload.requests);
+    });
+  }
+  if (const std::size_t late = std::erase_if(
+          workload.requests, [&](const Request& request) { return request.arrival >= settings.duration; });
+      late > 0) {
+    reading.warnings.push_back(spec.streams[0].where.message(
+        "warning", fmt::format("{} requests arrive after simulation.duration and are left out", late)));
+  }
+  if (!std::ranges::is_sorted(workload.requests, {}, &Request::arrival))
+    std::ranges::stable_sort(workload.requests, {}, &Request::arrival);
+  for (std::size_t id = 0; id < workload.requests.size(); ++id) workload.requests[id].id = RequestId(id);
+  for (const WorkloadSpec::Move& move : spec.source_moves) {
+    SourceMove& resolved = workload.source_moves.emplace_back(SourceMove{move.time, {}, {}});
+    errors.attempt(move.from.where, [&] { resolved.from = find_place(platform, move.from.text); });
+    errors.attempt(move.to.where, [&] { resolved.to = find_place(platform, move.to.text); });
+  }
+  check_that_it_ends(workload, settings, errors);
+  return workload;
+}
+
+void check_workload_alone(WorkloadSpec spec, Reading& reading) {
+  spec.invocations.from = {};
+  for (Application& application : spec.applications) {
+    application.replica_places.clear();
+    application.invocations.from = {};
+    for (Task& task : application.tasks) task.at = {};
+  }
+  const Platform nothing = Platform::build({});
+  Workload workload = with_applications(spec, nothing, reading);
+  for (StreamSpec& stream : spec.streams) {
+    for (RequestSpec& kind : stream.mix) look_up_names(kind, Catalogue(nothing, workload), reading.errors);
+  }
+}
+
+}  // namespace kumosim

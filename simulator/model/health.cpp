@@ -1,0 +1,66 @@
+#include "model/health.hpp"
+
+#include <algorithm>
+
+namespace kumosim {
+
+bool Health::works(const Placement& placement, std::size_t replica, std::size_t replicas) const {
+  const std::size_t slots = placement.slots.size() / replicas;
+  for (std::size_t i = replica * slots; i < (replica + 1) * slots; ++i) {
+    if (placement.slots[i].device.valid() && !up(placement.slots[i].device)) return false;
+  }
+  const auto cut = [&](std::span<const ChannelId> route) {
+    return std::ranges::any_of(route, [&](ChannelId channel) { return !up(Platform::link_of(channel)); });
+  };
+  const std::size_t routes = placement.route_ends.size() / replicas;
+  for (std::size_t i = replica * routes; i < (replica + 1) * routes; ++i) {
+    if (cut(placement.route(i))) return false;
+  }
+  return std::ranges::all_of(placement.circuits, [&](const HeldCircuit& circuit) {
+    const Fabric& fabric = platform_.fabrics[circuit.fabric];
+    return circuit.connection / routes != replica ||
+           std::ranges::all_of(circuit.arcs, [&](std::uint32_t arc) { return up(fabric.cables.at(arc / 2)); });
+  });
+}
+
+void Health::collect(const Place& place, Touched& touched) const {
+  if (place.device.valid()) {
+    const Device& device = platform_.devices[place.device];
+    touched.devices.push_back(place.device);
+    if (device.bus.valid()) touched.links.push_back(device.bus);
+    if (!device.fabric.valid()) return;
+    const Fabric& fabric = platform_.fabrics[device.fabric];
+    for (const Topology::Arc& arc : fabric.topology().arcs_from(device.board))
+      touched.links.push_back(fabric.cables.at(arc.id / 2));
+  } else if (place.node.valid()) {
+    const Node& node = platform_.nodes[place.node];
+    touched.nodes.push_back(place.node);
+    if (node.nic.valid()) touched.links.push_back(node.nic);
+    for (const DeviceId device : node.devices) collect(platform_.place_of(device), touched);
+  } else {
+    for (const NodeId node : platform_.sites[place.site].nodes) collect(platform_.place_of(node), touched);
+    for (std::size_t id = 0; id < platform_.links.size(); ++id) {
+      const Link& link = platform_.links[id];
+      if (link.role <= Link::Role::site_link && (link.from == place.site || link.to == place.site))
+        touched.links.emplace_back(id);
+    }
+  }
+}
+
+Health::Touched Health::set(const Part& part, bool failed) {
+  Touched touched;
+  if (part.link.valid()) {
+    touched.links.push_back(part.link);
+  } else {
+    collect(part.place, touched);
+  }
+  const int change = failed ? 1 : -1;
+  for (const NodeId node : touched.nodes) node_faults_[node] += change;
+  for (const DeviceId device : touched.devices) device_faults_[device] += change;
+  for (const LinkId link : touched.links) link_faults_[link] += change;
+  faults_ += change;
+  ++version_;
+  return touched;
+}
+
+}  // namespace kumosim

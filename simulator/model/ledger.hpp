@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/platform.hpp"
+
+namespace kumosim {
+
+/// What is free of every resource. It is a plain value: copy it to ask "what if".
+/// Slot words hold a bit for each free slot, so adding and subtracting work for them as for amounts.
+class Ledger {
+public:
+  /// With nothing reserved.
+  explicit Ledger(const Platform& platform);
+
+  [[nodiscard]] Amount free(ResourceId resource) const { return free_[resource]; }
+  [[nodiscard]] std::span<const Amount> free(DeviceId device) const {
+    return {&free_[Platform::resource(device, 0)], dimension_count};
+  }
+  [[nodiscard]] std::span<const Amount> free(IdRange<ResourceId> range) const {
+    return std::span(free_).subspan(range.first, range.count);
+  }
+  [[nodiscard]] bool is_slot_word(ResourceId resource) const { return resource >= first_slot_word_; }
+
+  [[nodiscard]] bool fits(const Claim& claim) const {
+    const Amount left = free_[claim.resource];
+    return is_slot_word(claim.resource) ? (left & claim.amount) == claim.amount : left >= claim.amount;
+  }
+  [[nodiscard]] bool fits(const Claims& claims) const;
+  /// False only if the amounts cannot fit even when all devices are added together. Far cheaper than trying.
+  [[nodiscard]] bool may_fit(const std::array<double, dimension_count>& amounts) const {
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      if (amounts[d] > 0 && amounts[d] > totals_[d] * (1 + 1e-9)) return false;
+    }
+    return true;
+  }
+
+  void reserve(const Claims& claims);
+  void release(const Claims& claims);
+  /// Keeps only what is free here and in the other ledger too.
+  void intersect(const Ledger& other);
+  /// The same, for the resources of these claims alone.
+  void intersect(const Ledger& other, const Claims& claims);
+  /// What `wanted` needs beyond `held`.
+  [[nodiscard]] Claims beyond(const Claims& wanted, const Claims& held) const;
+
+  bool operator==(const Ledger& other) const { return free_ == other.free_; }
+
+private:
+  void add(std::size_t resource, std::uint64_t amount);
+  void intersect(const Ledger& other, std::size_t resource);
+
+  std::vector<Amount> free_;
+  std::array<double, dimension_count> totals_{};
+  std::size_t first_channel_;
+  std::size_t first_slot_word_;
+};
+
+}  // namespace kumosim

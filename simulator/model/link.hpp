@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace kumosim {
+
+/// One step of a link that carries data in blocks: a DMA engine, a FIFO, a wire.
+struct Stage {
+  double bandwidth = infinity;
+  double latency = 0;
+};
+
+/// From its time on, a traced link has this bandwidth and latency. A negative value leaves that one as it was.
+struct LinkChange {
+  double time = 0;
+  double bandwidth = -1;
+  double latency = -1;
+};
+
+struct LinkType {
+  double bandwidth = infinity;
+  double latency = 0;
+  double efficiency = 1;
+  double price = 0;
+  bool half_duplex = false;
+  std::vector<Stage> stages;
+  double block = 0;
+  bool pipelined = false;
+  std::vector<LinkChange> trace;
+
+  /// The payload bytes a second that the link sustains.
+  [[nodiscard]] double rate() const { return stages.empty() ? bandwidth * efficiency : staged_rate(); }
+  /// What a lone transfer of this size takes beyond size / rate() and the latency, in constant time.
+  [[nodiscard]] double stage_delay(double size) const;
+
+private:
+  [[nodiscard]] double staged_rate() const;
+  [[nodiscard]] double staged_time(double size) const;
+};
+
+}  // namespace kumosim

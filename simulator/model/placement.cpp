@@ -1,0 +1,26 @@
+#include "model/placement.hpp"
+
+#include <algorithm>
+
+namespace kumosim {
+
+bool Placement::is_move_from(const Placement& before, const Platform& platform) const {
+  return !std::ranges::equal(slots, before.slots, [&](const Slot& a, const Slot& b) {
+    if (!a.device.valid() || !b.device.valid()) return true;
+    return a.variant == b.variant && platform.devices[a.device].site == platform.devices[b.device].site;
+  });
+}
+
+Ends ends_of(const Platform& platform, const Application& application, const Placement& placement,
+             std::size_t connection, const Place& source) {
+  const std::size_t replica = application.replicas == 1 ? 0 : connection / application.connections.size();
+  const Connection& joined = application.connections[connection - replica * application.connections.size()];
+  const auto place = [&](InstanceId instance) {
+    return instance.valid()
+               ? platform.place_of(placement.slots[replica * application.instances.size() + instance].device)
+               : source;
+  };
+  return {application.flows[joined.flow], place(joined.from), place(joined.to)};
+}
+
+}  // namespace kumosim

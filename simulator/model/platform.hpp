@@ -1,0 +1,137 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/platform_spec.hpp"
+
+namespace kumosim {
+
+struct Site {
+  TierId tier;
+  SiteId parent;
+  LinkId uplink;
+  std::uint32_t depth = 0;
+  IdRange<NodeId> nodes;
+  IdRange<DeviceId> devices;
+  IdRange<PoolId> pools;
+  IdRange<FabricId> fabrics;
+};
+
+struct Node {
+  const NodeType* type = nullptr;
+  SiteId site;
+  std::uint32_t number = 0;  ///< within its group
+  IdRange<DeviceId> devices;
+  LinkId software;
+  LinkId nic;
+  LinkId rack;
+};
+
+struct Device {
+  std::uint32_t type = 0;  ///< in Platform::device_types
+  SiteId site;
+  NodeId node;
+  PoolId pool;
+  LinkId bus;
+  FabricId fabric;
+  std::uint32_t board = 0;  ///< its position in the fabric
+};
+
+/// The like devices of one site.
+struct Pool {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  bool wired = false;  ///< they are reached over links of their own
+};
+
+struct Link {
+  enum class Role : std::uint8_t { uplink, site_link, software, nic, rack, bus, cable };
+
+  const LinkType* type = nullptr;
+  Role role = Role::uplink;
+  std::uint32_t from = 0;  ///< the site, node, device or fabric that owns it
+  std::uint32_t to = 0;    ///< the other site, or the number of the rack or cable
+  LinkId twin;             ///< the next parallel link, in a ring
+};
+
+struct Fabric {
+  const FabricType* type = nullptr;
+  SiteId site;
+  std::vector<DeviceId> boards;
+  IdRange<LinkId> cables;
+  std::size_t slots = 0;
+  /// Slot masks: a word per lane for each arc, then for each board's injection port, then for its ejection port.
+  IdRange<ResourceId> slot_words;
+
+  [[nodiscard]] const Topology& topology() const { return *type->topology; }
+  [[nodiscard]] bool has_circuits() const { return type->stdm.has_value(); }
+  [[nodiscard]] double circuit_rate() const;
+  [[nodiscard]] double circuit_latency(std::size_t hops) const;
+};
+
+/// Where data comes from or goes to: a site, a node in it, or a device in that.
+struct Place {
+  SiteId site;
+  NodeId node;
+  DeviceId device;
+
+  bool operator==(const Place&) const = default;
+};
+
+/// Every site, node, device and link of a platform.
+struct Platform {
+  /// Throws InputError for unknown names, cycles of uplinks and platforms past the limits.
+  static Platform build(PlatformSpec description);
+
+  std::shared_ptr<const PlatformSpec> spec;
+  std::vector<IdRange<SiteId>> tier_sites;
+  std::map<std::string, TierId, std::less<>> tier_ids;
+  std::vector<const DeviceType*> device_types;
+  std::vector<Site> sites;
+  std::vector<Node> nodes;
+  std::vector<Device> devices;
+  std::vector<Pool> pools;
+  std::vector<DeviceId> pooled_devices;  ///< each site's devices, pool by pool
+  std::vector<Link> links;
+  std::vector<Fabric> fabrics;
+  std::vector<std::shared_ptr<const LinkType>> software_links;
+  std::size_t resource_count = 0;
+
+  [[nodiscard]] const DeviceType& type_of(DeviceId device) const { return *device_types[devices[device].type]; }
+  [[nodiscard]] const Tier& tier_of(SiteId site) const { return spec->tiers[sites[site].tier]; }
+  [[nodiscard]] Place place_of(DeviceId device) const { return {devices[device].site, devices[device].node, device}; }
+  [[nodiscard]] Place place_of(NodeId node) const { return {nodes[node].site, node, {}}; }
+  [[nodiscard]] std::span<const DeviceId> devices_in(PoolId pool) const {
+    return std::span(pooled_devices).subspan(pools[pool].first, pools[pool].count);
+  }
+  [[nodiscard]] std::span<const DeviceId> devices_in(SiteId site) const {
+    return std::span(pooled_devices).subspan(sites[site].devices.first, sites[site].devices.count);
+  }
+
+  /// A channel is one direction of a link; a half-duplex link has one for both. Forward leads away from the owner.
+  [[nodiscard]] ChannelId channel(LinkId link, bool forward) const {
+    return ChannelId(2 * link + (forward || links[link].type->half_duplex ? 0 : 1));
+  }
+  static LinkId link_of(ChannelId channel) { return LinkId(channel / 2); }
+  [[nodiscard]] const LinkType& type_of(ChannelId channel) const { return *links[link_of(channel)].type; }
+
+  static ResourceId resource(DeviceId device, std::size_t dimension) {
+    return ResourceId(device * dimension_count + dimension);
+  }
+  [[nodiscard]] ResourceId resource(ChannelId channel) const { return ResourceId(first_channel_resource() + channel); }
+  [[nodiscard]] std::size_t first_channel_resource() const { return devices.size() * dimension_count; }
+  [[nodiscard]] std::size_t first_slot_resource() const { return first_channel_resource() + 2 * links.size(); }
+
+  /// The STDM fabric on which data between two devices needs a circuit, if any.
+  [[nodiscard]] const Fabric* circuit_fabric(DeviceId from, DeviceId to) const {
+    if (!from.valid() || !to.valid() || from == to) return nullptr;
+    const FabricId id = devices[from].fabric;
+    return id.valid() && id == devices[to].fabric && fabrics[id].has_circuits() ? &fabrics[id] : nullptr;
+  }
+};
+
+}  // namespace kumosim

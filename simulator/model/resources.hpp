@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <string_view>
+
+#include "core/ids.hpp"
+#include "core/units.hpp"
+
+namespace kumosim {
+
+template <class T, std::size_t N>
+using SmallVector = boost::container::small_vector<T, N>;
+
+/// Capacity is counted in whole numbers, so that ten tenths fit exactly and releasing restores every bit.
+using Amount = std::int64_t;
+/// The amount of 100%, and of one core. Memory is in bytes.
+constexpr Amount whole = 1'000'000;
+
+enum Dimension : std::size_t { share, memory, cores, logic, ram, dsp, dimension_count };
+using Resources = std::array<Amount, dimension_count>;
+
+struct DimensionInfo {
+  std::string_view name;
+  Unit unit;
+  double scale;
+};
+
+constexpr std::array<DimensionInfo, dimension_count> dimensions{{{"share", Unit::fraction, whole},
+                                                                 {"memory", Unit::size, 1},
+                                                                 {"cores", Unit::cores, whole},
+                                                                 {"logic", Unit::fraction, whole},
+                                                                 {"ram", Unit::fraction, whole},
+                                                                 {"dsp", Unit::fraction, whole}}};
+
+/// Throws ValueError for a value too large to count.
+Amount to_amount(double value, std::size_t dimension);
+std::string describe(const Resources& resources);
+
+/// Bandwidth is counted in bits per second.
+constexpr Amount bandwidth_amount(double bytes_per_second) {
+  return static_cast<Amount>(std::min(bytes_per_second * 8 + 0.5, 4e18));
+}
+
+/// A reservation of one resource: a dimension of a device, a direction of a link, or slots of a lane.
+struct Claim {
+  ResourceId resource;
+  Amount amount = 0;
+
+  bool operator==(const Claim&) const = default;
+};
+
+/// Sorted by resource, with no resource twice.
+using Claims = SmallVector<Claim, 3>;
+
+}  // namespace kumosim

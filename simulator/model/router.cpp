@@ -1,0 +1,140 @@
+#include "model/router.hpp"
+
+#include <algorithm>
+
+namespace kumosim {
+
+Router::Router(const Platform& platform, const Health& health, Reach reach)
+    : platform_(platform),
+      health_(health),
+      anywhere_(reach == Reach::any || (reach == Reach::automatic && !platform.spec->links.empty())) {
+  for (std::size_t site = 0; anywhere_ && site < platform.sites.size(); ++site) {
+    if (platform.sites[site].devices.count > 0) equipped_.emplace_back(site);
+  }
+  if (platform.spec->links.empty()) return;
+  std::vector<ShortestPaths::Arc> arcs;
+  for (std::size_t id = 0; id < platform.links.size(); ++id) {
+    const Link& link = platform.links[id];
+    if (link.role > Link::Role::site_link) continue;
+    const double length = link.type->latency + 1e-9;  // fewest hops among paths of equal latency
+    arcs.push_back({link.from, link.to, platform.channel(LinkId(id), true), length});
+    arcs.push_back({link.to, link.from, platform.channel(LinkId(id), false), length});
+  }
+  site_paths_ = make_paths(platform.sites.size(), arcs);
+}
+
+std::unique_ptr<ShortestPaths> Router::make_paths(std::size_t vertices,
+                                                  const std::vector<ShortestPaths::Arc>& arcs) const {
+  return std::make_unique<ShortestPaths>(
+      vertices, arcs, [&health = health_](ChannelId channel) { return health.up(Platform::link_of(channel)); });
+}
+
+void Router::forget_stale_paths() const {
+  if (std::exchange(health_version_, health_.version()) == health_.version()) return;
+  if (site_paths_) site_paths_->forget();
+  for (const auto& [fabric, paths] : fabric_paths_) paths->forget();
+}
+
+std::optional<std::uint32_t> Router::hops(SiteId from, SiteId to) const {
+  Route route;
+  return append_sites(from, to, route) ? std::optional(static_cast<std::uint32_t>(route.size())) : std::nullopt;
+}
+
+Router::Sites Router::sites_in_reach(SiteId source) const {
+  Sites sites;
+  if (anywhere_) {
+    for (const SiteId site : equipped_) {
+      if (const auto distance = hops(source, site)) sites.push_back({site, *distance});
+    }
+    std::ranges::stable_sort(sites, {}, &Reachable::hops);
+    return sites;
+  }
+  std::uint32_t distance = 0;
+  for (SiteId id = source; id.valid(); id = platform_.sites[id].parent, ++distance) {
+    if (platform_.sites[id].devices.count > 0) sites.push_back({id, distance});
+  }
+  return sites;
+}
+
+bool Router::append_link(LinkId link, bool forward, Route& route) const {
+  if (link.valid()) route.push_back(platform_.channel(link, forward));
+  return !link.valid() || health_.up(link);
+}
+
+bool Router::append_sites(SiteId from, SiteId to, Route& route) const {
+  if (site_paths_) {
+    forget_stale_paths();
+    return site_paths_->append(from, to, route);
+  }
+  SmallVector<LinkId, 4> down;
+  while (from != to) {
+    const bool climb = platform_.sites[from].depth >= platform_.sites[to].depth;
+    SiteId& lower = climb ? from : to;
+    const Site& site = platform_.sites[lower];
+    if (!site.parent.valid() || (climb && !append_link(site.uplink, true, route))) return false;
+    if (!climb) down.push_back(site.uplink);
+    lower = site.parent;
+  }
+  return std::all_of(down.rbegin(), down.rend(), [&](LinkId link) { return append_link(link, false, route); });
+}
+
+bool Router::append_fabric(DeviceId from, DeviceId to, Route& route) const {
+  forget_stale_paths();
+  const FabricId id = platform_.devices[from].fabric;
+  std::unique_ptr<ShortestPaths>& paths = fabric_paths_[id];
+  if (!paths) {
+    const Fabric& fabric = platform_.fabrics[id];
+    std::vector<ShortestPaths::Arc> arcs;
+    for (std::size_t arc = 0; arc < std::size_t{2} * fabric.cables.count; ++arc) {
+      arcs.push_back({fabric.topology().tail(arc), fabric.topology().head(arc),
+                      platform_.channel(fabric.cables.at(arc / 2), arc % 2 == 0), 1});
+    }
+    paths = make_paths(fabric.boards.size(), arcs);
+  }
+  return paths->append(platform_.devices[from].board, platform_.devices[to].board, route);
+}
+
+bool Router::append(const Place& from, const Place& to, Route& route) const {
+  if (from == to) return true;
+  const Device* sender = from.device.valid() ? &platform_.devices[from.device] : nullptr;
+  const Device* receiver = to.device.valid() ? &platform_.devices[to.device] : nullptr;
+  if (sender != nullptr && receiver != nullptr && sender->fabric.valid() && sender->fabric == receiver->fabric &&
+      !platform_.fabrics[sender->fabric].has_circuits()) {
+    return append_fabric(from.device, to.device, route);
+  }
+  if (sender != nullptr && !append_link(sender->bus, true, route)) return false;
+  if (!from.node.valid() || from.node != to.node) {
+    static const Node nowhere;
+    const Node& out = from.node.valid() ? platform_.nodes[from.node] : nowhere;
+    const Node& in = to.node.valid() ? platform_.nodes[to.node] : nowhere;
+    const bool one_rack = out.rack == in.rack;
+    if (!append_link(out.software, true, route) || !append_link(out.nic, true, route) ||
+        !(one_rack || append_link(out.rack, true, route)) || !append_sites(from.site, to.site, route) ||
+        !(one_rack || append_link(in.rack, false, route)) || !append_link(in.nic, false, route) ||
+        !append_link(in.software, false, route)) {
+      return false;
+    }
+  }
+  return receiver == nullptr || append_link(receiver->bus, false, route);
+}
+
+DeviceId Router::gateway(const Place& host, DeviceId board, const Placement& placement) const {
+  if (!host.node.valid() || host.device.valid() || !board.valid()) return {};
+  const FabricId fabric = platform_.devices[board].fabric;
+  if (!fabric.valid() || platform_.fabrics[fabric].has_circuits()) return {};
+  for (const Slot& slot : placement.slots) {
+    if (slot.device.valid() && platform_.devices[slot.device].node == host.node &&
+        platform_.devices[slot.device].fabric == fabric)
+      return slot.device;
+  }
+  return {};
+}
+
+bool Router::append(const Ends& ends, const Placement& placement, Route& route) const {
+  DeviceId via = gateway(ends.from, ends.to.device, placement);
+  if (!via.valid()) via = gateway(ends.to, ends.from.device, placement);
+  if (!via.valid()) return append(ends.from, ends.to, route);
+  return append(ends.from, platform_.place_of(via), route) && append(platform_.place_of(via), ends.to, route);
+}
+
+}  // namespace kumosim

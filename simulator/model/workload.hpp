@@ -1,0 +1,76 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "model/application.hpp"
+
+namespace kumosim {
+
+/// What a placement gives its user: seconds, money a month, and joules an invocation.
+struct Metrics {
+  double response_time = 0;
+  double price = 0;
+  double energy = 0;
+};
+
+/// What a user asks to minimise: a weighted sum of the metrics.
+struct Objective {
+  std::string name;
+  Metrics weights;
+
+  [[nodiscard]] double of(const Metrics& metrics) const {
+    return weights.response_time * metrics.response_time + weights.price * metrics.price +
+           weights.energy * metrics.energy;
+  }
+};
+
+/// Whether `value` is at most `limit`, allowing for the rounding in sums of times and prices.
+constexpr bool at_most(double value, double limit) { return value <= limit * (1 + 1e-9); }
+/// A ratio in which 0/0 is 1.
+constexpr double ratio(double above, double below) {
+  return above == below ? 1 : below == 0 ? infinity : above / below;
+}
+
+struct Request {
+  enum : std::uint32_t { minimize_response_time, minimize_price };
+
+  RequestId id;
+  ApplicationId application;
+  std::uint32_t objective = minimize_response_time;  ///< in Workload::objectives
+  bool until_done = false;                           ///< it leaves when its invocations have ended
+  Place source;
+  Place pin;
+  double arrival = 0;
+  double lifetime = infinity;
+  double estimate = infinity;  ///< of the lifetime, for backfilling
+  double max_response_time = infinity;
+  double max_price = infinity;
+  double input = -1;  ///< negative to use the application's
+
+  [[nodiscard]] bool accepts(const Metrics& metrics) const {
+    return at_most(metrics.response_time, max_response_time) && at_most(metrics.price, max_price);
+  }
+  [[nodiscard]] double mean_input(const Application& of) const { return input >= 0 ? input : of.input.mean(); }
+};
+
+/// From its time on, requests that were fed from one place are fed from another.
+struct SourceMove {
+  double time = 0;
+  Place from;
+  Place to;
+};
+
+struct Workload {
+  std::deque<Application> applications;  ///< the declared ones, then requests' variations of them
+  std::size_t declared = 0;
+  std::vector<Objective> objectives{{"response_time", {1, 0, 0}}, {"price", {0, 1, 0}}, {"energy", {0, 0, 1}}};
+  std::vector<Request> requests;  ///< in order of arrival
+  std::vector<SourceMove> source_moves;
+
+  [[nodiscard]] const Application& application_of(const Request& request) const {
+    return applications[request.application];
+  }
+};
+
+}  // namespace kumosim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace kumosim {
+
+/// A mixed-integer program that is minimised by GLPK. All variables are at least zero.
+class Mip {
+public:
+  struct Term {
+    std::size_t column;
+    double factor;
+  };
+  using Terms = std::vector<Term>;
+
+  enum class Status { optimal, infeasible, stopped };
+  struct Result {
+    Status status = Status::stopped;
+    std::vector<double> values;   ///< the best solution found; empty if none
+    std::vector<double> relaxed;  ///< the solution without integrality; empty if not reached
+    double bound = 0;             ///< no solution costs less
+  };
+
+  std::size_t add_integer(double cost, double most) { return add_column(cost, most, true); }
+  std::size_t add_real(double cost, double most) { return add_column(cost, most, false); }
+  /// A column may appear in several terms.
+  void add_row(Terms terms, double least, double most);
+  [[nodiscard]] std::size_t columns() const { return columns_.size(); }
+
+  /// Spends from `work`, which counts simplex steps times the size of the model, so that a result never depends on
+  /// the speed of the machine. `start` is a known solution, or empty.
+  Result solve(double& work, const std::vector<double>& start = {}) const;
+  /// In CPLEX LP format.
+  void write(const std::filesystem::path& path) const;
+
+private:
+  struct Column {
+    double cost;
+    double most;
+    bool integer;
+  };
+  struct Row {
+    Terms terms;
+    double least;
+    double most;
+  };
+  class Problem;
+
+  std::size_t add_column(double cost, double most, bool integer) {
+    columns_.push_back({cost, most, integer});
+    return columns_.size() - 1;
+  }
+
+  std::vector<Column> columns_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace kumosim

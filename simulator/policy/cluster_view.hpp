@@ -1,0 +1,41 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <vector>
+
+#include "policy/planner.hpp"
+
+namespace kumosim {
+
+/// What a policy may see of the running system.
+struct ClusterView {
+  const Planner& planner;
+  const Ledger& ledger;
+  const std::vector<Deployment>& deployments;  ///< by request
+  const std::list<RequestId>& running;         ///< placed and not yet gone, in that order; some may be down
+  double now = 0;
+  Random random;          ///< the same for the whole run; take a child for each use
+  bool may_move = false;  ///< whether a placement decision may move others
+
+  [[nodiscard]] const Platform& platform() const { return planner.platform(); }
+  [[nodiscard]] const Workload& workload() const { return planner.workload(); }
+  [[nodiscard]] const Objective& objective(const Request& request) const {
+    return workload().objectives[request.objective];
+  }
+  /// The placements that fit now and keep the request's limits, nearest first.
+  [[nodiscard]] std::vector<Placement> candidates(const Request& request) const {
+    return planner.candidates(request, ledger);
+  }
+  /// The same system with other room free, to ask "what if".
+  [[nodiscard]] ClusterView with(const Ledger& other) const {
+    return {planner, other, deployments, running, now, random, false};
+  }
+};
+
+struct Move {
+  RequestId request;
+  Placement to;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,231 @@
+#include "policy/command.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "core/installation.hpp"
+#include "core/process.hpp"
+#include "core/text.hpp"
+
+namespace kumosim {
+namespace {
+
+using Json = nlohmann::json;
+constexpr int protocol_version = 1;
+
+/// One question and one answer at a time, each a line of JSON.
+class Conversation {
+public:
+  Conversation(Command command, const char* kind) : command_(std::move(command)), kind_(kind) {}
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+  ~Conversation() {
+    if (process_) process_->finish(Process::Clock::now() + std::chrono::milliseconds(500));
+  }
+
+  /// `about` names what is being decided, for errors.
+  Json ask(const Json& question, const ClusterView& cluster, std::string about) {
+    constexpr std::size_t longest_answer = 64'000'000;
+    about_ = std::move(about);
+    const auto deadline =
+        Process::Clock::now() + std::chrono::milliseconds(static_cast<long>(std::min(command_.timeout, 1e9) * 1000));
+    std::string message = process_ ? "" : start(cluster);
+    message += line_of(question);
+    Process::Io state = process_->send(message, deadline);
+    std::string& output = process_->output();
+    std::size_t end = 0;
+    for (std::size_t searched = 0;
+         (end = output.find('\n', searched)) == std::string::npos && state == Process::Io::done;) {
+      searched = output.size();
+      if (searched > longest_answer) fail("wrote a line without end");
+      state = process_->receive(deadline);
+    }
+    if (state == Process::Io::timed_out)
+      fail(fmt::format("gave no answer within {}; does it flush its output?",
+                       format_quantity(command_.timeout, Unit::time)));
+    if (state == Process::Io::closed) fail(process_->finish(deadline).value_or("exited") + " before it answered");
+    answer_ = output.substr(0, end);
+    output.erase(0, end + 1);
+    if (!output.empty())
+      fail("wrote more than one line, starting " + in_quotes(answer_) + "; print other things to standard error");
+    Json answer =
+        answer_.find(std::string(16, '[')) == std::string::npos ? Json::parse(answer_, nullptr, false) : Json();
+    if (!answer.is_object()) refuse("which is not a JSON object");
+    return answer;
+  }
+
+  /// The value as an index below `count`.
+  std::size_t index(const Json& value, std::size_t count, const char* what) {
+    if (!value.is_number_unsigned() || value.get<std::size_t>() >= count)
+      refuse(fmt::format("which names no {} that it was offered", what));
+    return value.get<std::size_t>();
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) {
+    fail(fmt::format("answered {}, {}", in_quotes(answer_), cause));
+  }
+
+private:
+  static std::string line_of(const Json& message) {
+    return message.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  }
+
+  std::string start(const ClusterView& cluster) {
+    const char* inherited = std::getenv("PYTHONPATH");
+    const std::string module_folder = shipped_folder() / "python";
+    if (inherited == nullptr || std::string_view(inherited).find(module_folder) == std::string_view::npos) {
+      setenv("PYTHONPATH", (inherited != nullptr ? inherited + (":" + module_folder) : module_folder).c_str(), 1);
+    }
+    process_ = std::make_unique<Process>(command_.words, command_.folder, false);
+    Random random = cluster.random.child(UINT64_MAX);
+    return line_of({{"type", "hello"},
+                    {"protocol", protocol_version},
+                    {"policy", kind_},
+                    {"seed", random() >> 32U},
+                    {"currency", cluster.platform().spec->currency}});
+  }
+
+  [[noreturn]] void fail(const std::string& cause) {
+    process_.reset();
+    throw std::runtime_error(fmt::format("the {} command, asked about {}, {}", kind_, about_, cause));
+  }
+
+  Command command_;
+  const char* kind_;
+  std::unique_ptr<Process> process_;
+  std::string about_;
+  std::string answer_;
+};
+
+/// JSON has no infinity; the library writes null for it.
+Json describe(const Request& request, const ClusterView& cluster) {
+  Json json = Json::object();
+  json["id"] = std::size_t{request.id};
+  json["application"] = cluster.workload().application_of(request).name.text;
+  json["source"] = name_of(cluster.platform(), request.source);
+  json["minimize"] = cluster.objective(request).name;
+  json["max_response_time_s"] = request.max_response_time;
+  json["max_price_per_month"] = request.max_price;
+  json["estimate_s"] = request.estimate;
+  return json;
+}
+
+Json describe(const Placement& placement, const Request& request, const ClusterView& cluster) {
+  double room = 1;
+  for (const Claim& claim : placement.claims) {
+    if (cluster.ledger.is_slot_word(claim.resource)) continue;
+    room = std::min(room, static_cast<double>(cluster.ledger.free(claim.resource)) /
+                              static_cast<double>(cluster.planner.empty_ledger().free(claim.resource)));
+  }
+  Json json = Json::object();
+  json["site"] = name_of(cluster.platform(), placement.site);
+  json["tier"] = cluster.platform().tier_of(placement.site).name.text;
+  json["device"] = name_of(cluster.platform(), placement.slots[0].device);
+  json["hops"] = placement.hops;
+  json["response_time_s"] = placement.metrics.response_time;
+  json["price_per_month"] = placement.metrics.price;
+  json["energy_j"] = placement.metrics.energy;
+  json["objective"] = cluster.objective(request).of(placement.metrics);
+  json["free_share"] = room;
+  return json;
+}
+
+Json describe(const std::vector<Placement>& candidates, const Request& request, const ClusterView& cluster) {
+  Json list = Json::array();
+  for (const Placement& candidate : candidates) list.push_back(describe(candidate, request, cluster));
+  return list;
+}
+
+class PlacementCommand final : public PlacementPolicy {
+public:
+  explicit PlacementCommand(Command command) : conversation_(std::move(command), kind) {}
+
+  Decision place(const Request& request, const ClusterView& cluster) override {
+    std::vector<Placement> candidates = cluster.candidates(request);
+    if (candidates.empty()) return Decision::wait();
+    Json question{{"type", "place"}, {"time_s", cluster.now}};
+    question["request"] = describe(request, cluster);
+    question["candidates"] = describe(candidates, request, cluster);
+    const Json answer = conversation_.ask(question, cluster, "request " + std::to_string(request.id));
+    if (answer.contains("place"))
+      return Decision::place(
+          std::move(candidates[conversation_.index(answer["place"], candidates.size(), "candidate")]));
+    if (answer.contains("reject") && answer["reject"] == true) return Decision::reject();
+    if (answer.contains("wait") && answer["wait"] == true) return Decision::wait();
+    conversation_.refuse("which has none of place, wait and reject");
+  }
+
+private:
+  Conversation conversation_;
+};
+
+class ReconfigurationCommand final : public ReconfigurationPolicy {
+public:
+  explicit ReconfigurationCommand(Command command) : conversation_(std::move(command), kind) {}
+
+  Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
+    if (round.targets.empty()) return {};
+    Json question{{"type", "reconfigure"}, {"time_s", cluster.now}, {"targets", Json::array()}};
+    std::map<std::size_t, std::vector<Placement>> offered;
+    Ledger ledger = cluster.ledger;
+    for (const RequestId id : round.targets) {
+      const Deployment& target = cluster.deployments[id];
+      ledger.release(target.placement.claims);
+      std::vector<Placement>& candidates = offered[id] = cluster.with(ledger).candidates(target.request);
+      ledger.reserve(target.placement.claims);
+      std::erase_if(candidates,
+                    [&](const Placement& other) { return !other.is_move_from(target.placement, cluster.platform()); });
+      question["targets"].push_back({{"request", describe(target.request, cluster)},
+                                     {"current", describe(target.placement, target.request, cluster)},
+                                     {"candidates", describe(candidates, target.request, cluster)}});
+    }
+    const Json answer = conversation_.ask(
+        question, cluster,
+        fmt::format("the round of requests {} to {}", offered.begin()->first, offered.rbegin()->first));
+    if (!answer.contains("moves") || !answer["moves"].is_array()) conversation_.refuse("which has no list of moves");
+    Proposal proposal;
+    for (const Json& move : answer["moves"]) {
+      if (!move.is_object() || !move.contains("request") || !move.contains("place"))
+        conversation_.refuse("in which a move lacks request or place");
+      const auto target = offered.find(conversation_.index(move["request"], SIZE_MAX, "request"));
+      if (target == offered.end())
+        conversation_.refuse(
+            fmt::format("in which request {} is not a target, or is moved twice", move["request"].dump()));
+      const Deployment& moved = cluster.deployments[target->first];
+      Placement to = target->second[conversation_.index(move["place"], target->second.size(), "candidate")];
+      ledger.release(moved.placement.claims);
+      // An earlier move may have taken the very device; another at the same site does as well.
+      for (Placement& other :
+           ledger.fits(to.claims) ? std::vector<Placement>() : cluster.with(ledger).candidates(moved.request)) {
+        if (!other.is_move_from(to, cluster.platform())) to = std::move(other);
+      }
+      offered.erase(target);
+      if (!ledger.fits(to.claims) && move.value("if_room", Json()) == true) {
+        ledger.reserve(moved.placement.claims);
+        continue;
+      }
+      if (!ledger.fits(to.claims))
+        conversation_.refuse(fmt::format("but moving request {} would exceed a capacity at {}",
+                                         std::size_t{moved.request.id}, name_of(cluster.platform(), to.site)));
+      ledger.reserve(to.claims);
+      proposal.moves.push_back({moved.request.id, std::move(to)});
+    }
+    return proposal;
+  }
+
+private:
+  Conversation conversation_;
+};
+
+}  // namespace
+
+std::unique_ptr<PlacementPolicy> placement_by_command(Command command) {
+  return std::make_unique<PlacementCommand>(std::move(command));
+}
+std::unique_ptr<ReconfigurationPolicy> reconfiguration_by_command(Command command) {
+  return std::make_unique<ReconfigurationCommand>(std::move(command));
+}
+
+}  // namespace kumosim

@@ -1,0 +1,15 @@
+#include "policy/mapping.hpp"
+
+namespace kumosim {
+namespace {
+
+class FirstFree final : public MappingPolicy {
+public:
+  bool map(Mapping& mapping) override { return fill_first_free(mapping); }
+};
+
+const Registered<FirstFree> entry("first-free",
+                                  "The first device that fits; of shared devices, the one with fewest tenants.");
+
+}  // namespace
+}  // namespace kumosim

@@ -1,0 +1,19 @@
+#include "policy/placement.hpp"
+
+namespace kumosim {
+namespace {
+
+class CloudFirst final : public PlacementPolicy {
+public:
+  Decision place(const Request& request, const ClusterView& cluster) override {
+    return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
+      return std::pair(cluster.platform().sites[candidate.site].depth, candidate.metrics.price);
+    });
+  }
+};
+
+const Registered<CloudFirst> entry("cloud-first",
+                                   "As high in the tree of uplinks as its limits allow; among equals, the cheapest.");
+
+}  // namespace
+}  // namespace kumosim

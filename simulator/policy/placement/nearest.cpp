@@ -1,0 +1,16 @@
+#include "policy/placement.hpp"
+
+namespace kumosim {
+namespace {
+
+class Nearest final : public PlacementPolicy {
+public:
+  Decision place(const Request& request, const ClusterView& cluster) override {
+    return place_at_lowest(cluster.candidates(request), &Placement::hops);
+  }
+};
+
+const Registered<Nearest> entry("nearest", "As near to its source as its limits allow.");
+
+}  // namespace
+}  // namespace kumosim

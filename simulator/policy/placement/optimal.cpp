@@ -1,0 +1,24 @@
+#include "policy/placement.hpp"
+
+namespace kumosim {
+namespace {
+
+class Optimal final : public PlacementPolicy {
+public:
+  Decision place(const Request& request, const ClusterView& cluster) override {
+    return place_at_best(request, cluster);
+  }
+};
+
+const Registered<Optimal> entry("optimal", "Each request at its own best, given those placed before it.");
+
+}  // namespace
+
+Decision place_at_best(const Request& request, const ClusterView& cluster) {
+  return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
+    return std::tuple(cluster.objective(request).of(candidate.metrics), candidate.metrics.response_time,
+                      candidate.metrics.price);
+  });
+}
+
+}  // namespace kumosim

@@ -1,0 +1,18 @@
+#include "policy/placement.hpp"
+
+namespace kumosim {
+namespace {
+
+class AtRandom final : public PlacementPolicy {
+public:
+  Decision place(const Request& request, const ClusterView& cluster) override {
+    std::vector<Placement> candidates = cluster.candidates(request);
+    if (candidates.empty()) return Decision::wait();
+    return Decision::place(candidates[cluster.random.child(request.id).below(candidates.size())]);
+  }
+};
+
+const Registered<AtRandom> entry("random", "Any candidate, with equal chance.");
+
+}  // namespace
+}  // namespace kumosim

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/router.hpp"
+#include "policy/mapping.hpp"
+#include "policy/routing.hpp"
+
+namespace kumosim {
+
+/// Why a request cannot run somewhere.
+struct Obstacle {
+  /// In the order in which they make the better explanation: a full device says more than a missing one.
+  enum class Kind : std::uint8_t {
+    no_device,
+    no_route,
+    response_time_limit,
+    price_limit,
+    device_full,
+    link_full,
+    slots_full
+  };
+
+  Kind kind = Kind::no_device;
+  SiteId site;
+  LinkId link;
+  double value = 0;  ///< the response time or price that passed its limit
+};
+
+/// Turns requests into placements: it chooses sites and variants, has the mapping policy pick devices, finds routes
+/// and circuits, and predicts the result.
+class Planner {
+public:
+  struct Policies {
+    Reach reach = Reach::automatic;
+    std::vector<MappingPolicy*> mapping;  ///< by declared application
+    RoutingPolicy* routing = nullptr;
+  };
+
+  Planner(const Platform& platform, const Workload& workload, const Health& health, Policies policies);
+
+  [[nodiscard]] const Platform& platform() const { return platform_; }
+  [[nodiscard]] const Workload& workload() const { return workload_; }
+  [[nodiscard]] const Health& health() const { return health_; }
+  [[nodiscard]] const Router& router() const { return router_; }
+  [[nodiscard]] const Ledger& empty_ledger() const { return empty_; }
+
+  /// A placement that fits the ledger and the request's limits for each site and choice of variants, nearest first.
+  /// What stood in the way of the others is added to `obstacles`, if given.
+  std::vector<Placement> candidates(const Request& request, const Ledger& ledger,
+                                    std::vector<Obstacle>* obstacles = nullptr) const;
+  /// Keeps what still works of a placement, moves the rest to its spares or to other devices of the same sites,
+  /// and routes anew. The ledger must not hold the placement. Limits are not applied.
+  /// `with_spares` also asks for a device for each spare that has been used up.
+  [[nodiscard]] std::optional<Placement> mend(const Request& request, const Placement& broken, const Ledger& ledger,
+                                              bool with_spares = false) const;
+  /// Routes a placement anew after its devices were changed, whatever is reserved. False if no route works.
+  bool reconnect(const Request& request, Placement& placement) const { return !connect(request, empty_, placement); }
+  /// Whether it runs on one device, for which any other of its pool would do as well.
+  [[nodiscard]] bool is_poolable(const Request& request, PoolId pool) const;
+
+private:
+  class Search;
+  using Eligible = SmallVector<Mapping::Devices, 8>;
+
+  /// Whether a failed link keeps a working device of the pool from being reached.
+  [[nodiscard]] bool is_cut_off(PoolId pool) const;
+  std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
+                                   Placement& placement) const;
+  std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;
+  bool add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const;
+  [[nodiscard]] ChannelId among_twins(ChannelId channel, const Request& request, double bandwidth,
+                                      const Ledger& ledger) const;
+
+  const Platform& platform_;
+  const Workload& workload_;
+  const Health& health_;
+  Policies policies_;
+  Router router_;
+  Ledger empty_;
+  mutable Mapping::Scratch scratch_;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,132 @@
+#include "policy/rearrangement.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/prediction.hpp"
+
+namespace kumosim {
+
+std::uint32_t Rearrangement::pool_index(PoolId pool) {
+  const auto [found, is_new] = pools_.try_emplace(pool, static_cast<std::uint32_t>(problem_.pools.size()));
+  if (!is_new) return found->second;
+  problem_.pools.push_back(
+      {static_cast<std::uint32_t>(problem_.capacity.size()), cluster_.platform().pools[pool].count});
+  for (const DeviceId device : cluster_.platform().devices_in(pool)) {
+    const bool up = cluster_.planner.health().up(device);
+    for (const Amount free : cluster_.ledger.free(device))
+      problem_.capacity.push_back(up ? std::max<Amount>(free, 0) : 0);
+  }
+  return found->second;
+}
+
+std::uint32_t Rearrangement::bin_of(DeviceId device) const {
+  const std::span<const DeviceId> devices = cluster_.platform().devices_in(cluster_.platform().devices[device].pool);
+  return static_cast<std::uint32_t>(std::lower_bound(devices.begin(), devices.end(), device) - devices.begin());
+}
+
+std::uint32_t Rearrangement::row_of(ResourceId resource, std::size_t bit) {
+  if (resource < cluster_.platform().first_channel_resource()) {
+    const DeviceId device(resource / dimension_count);
+    const std::uint32_t pool = pool_index(cluster_.platform().devices[device].pool);
+    return static_cast<std::uint32_t>(problem_.pools[pool].row(bin_of(device), resource % dimension_count));
+  }
+  const auto [found, is_new] =
+      rows_.try_emplace(resource * 64 + bit, static_cast<std::uint32_t>(problem_.capacity.size()));
+  const Amount free = cluster_.ledger.free(resource);
+  if (is_new)
+    problem_.capacity.push_back(cluster_.ledger.is_slot_word(resource) ? free >> bit & 1 : std::max<Amount>(free, 0));
+  return found->second;
+}
+
+Assignment::Option Rearrangement::option_for(const Request& request, const Placement& placement, double cost) {
+  Assignment::Option option;
+  option.cost = cost;
+  const PoolId pool = cluster_.platform().devices[placement.slots[0].device].pool;
+  if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
+  for (const Claim& claim : placement.claims) {
+    if (option.pool != Assignment::none && claim.resource < cluster_.platform().first_channel_resource()) {
+      option.size[claim.resource % dimension_count] = claim.amount;
+    } else if (!cluster_.ledger.is_slot_word(claim.resource)) {
+      option.uses.push_back({row_of(claim.resource, 0), claim.amount});
+    } else {
+      for (auto bits = static_cast<std::uint64_t>(claim.amount); bits != 0; bits &= bits - 1) {
+        option.uses.push_back({row_of(claim.resource, static_cast<std::size_t>(std::countr_zero(bits))), 1});
+      }
+    }
+  }
+  return option;
+}
+
+std::vector<Placement> Rearrangement::alternatives(const Request& request, const Placement* current) {
+  const Planner& planner = cluster_.planner;
+  if (cluster_.workload().application_of(request).slot_count() == 1 || current == nullptr)
+    return planner.candidates(request, planner.empty_ledger());
+  if (!what_if_) what_if_ = cluster_.ledger;
+  what_if_->release(current->claims);
+  std::vector<Placement> found = planner.candidates(request, *what_if_);
+  what_if_->reserve(current->claims);
+  // A site that is full now may have room once others have left it.
+  for (Placement& placement : planner.candidates(request, planner.empty_ledger())) {
+    const auto like = [&](const Placement& other) { return !placement.is_move_from(other, cluster_.platform()); };
+    if (placement.circuits.empty() && std::ranges::none_of(found, like)) found.push_back(std::move(placement));
+  }
+  return found;
+}
+
+void Rearrangement::add(const Request& request, const Placement* current, double staying, const Cost& cost) {
+  Assignment::Item& item = problem_.items.emplace_back();
+  std::vector<Placement> placements = alternatives(request, current);
+  item.options.reserve(placements.size() + 1);
+  item.options.push_back(current != nullptr ? option_for(request, *current, staying) : Assignment::Option{staying, {}});
+  const Assignment::Option& now = item.options[0];
+  for (const Assignment::Use& use : now.uses) problem_.capacity[use.row] += use.amount;
+  if (current != nullptr && now.pool != Assignment::none) {
+    item.bin = bin_of(current->slots[0].device);
+    for (std::size_t d = 0; d < dimension_count; ++d)
+      problem_.capacity[problem_.pools[now.pool].row(item.bin, d)] += now.size[d];
+  }
+  std::erase_if(placements, [&](const Placement& placement) {
+    const double value = cost(placement);
+    if (value == infinity) return true;
+    Assignment::Option option = option_for(request, placement, value);
+    if (current != nullptr && option.pool == now.pool && option.uses == now.uses &&
+        !placement.is_move_from(*current, cluster_.platform()))
+      return true;
+    item.options.push_back(std::move(option));
+    return false;
+  });
+  members_.push_back({&request, current, std::move(placements)});
+}
+
+void Rearrangement::add_running(RequestId id, const Cost& cost) {
+  add(cluster_.deployments[id].request, &cluster_.deployments[id].placement, 0, cost);
+}
+
+void Rearrangement::add_newcomer(const Request& request, double staying_out, const Cost& cost) {
+  add(request, nullptr, staying_out, cost);
+}
+
+Rearrangement::Result Rearrangement::solve(double effort) const {
+  const Assignment::Solution solution = problem_.solve(effort);
+  const Platform& platform = cluster_.platform();
+  Result result{{}, solution.cost, solution.gap};
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    const auto [option, bin] = solution.choices[i];
+    if (option == 0 && bin == problem_.items[i].bin) continue;
+    const Member& member = members_[i];
+    Placement placement = option == 0 ? *member.current : member.placements[option - 1];
+    if (bin != Assignment::none) {
+      DeviceId& device = placement.slots[0].device;
+      const PoolId pool = platform.devices[device].pool;
+      device = platform.devices_in(pool)[bin];
+      if (platform.pools[pool].wired && !cluster_.planner.reconnect(*member.request, placement))
+        return {{}, 0, infinity};
+      assess(platform, cluster_.workload().application_of(*member.request), *member.request, placement);
+    }
+    result.moves.push_back({member.request->id, std::move(placement)});
+  }
+  return result;
+}
+
+}  // namespace kumosim

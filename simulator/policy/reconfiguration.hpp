@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "policy/cluster_view.hpp"
+
+namespace kumosim {
+
+struct RoundSettings {
+  double threshold = 0;  ///< the total gain that a round must pass
+  double move_cost = 0;
+  double effort = 1;
+  Metrics weights{1, 1, 0};
+};
+
+struct Round {
+  std::span<const RequestId> targets;
+  const RoundSettings& settings;
+  std::filesystem::path lp_file;  ///< where to write the model, if anywhere
+};
+
+struct Proposal {
+  std::vector<Move> moves;
+  std::optional<double> gap;  ///< how much more could at most have been gained, if that is known
+};
+
+/// Moves running deployments.
+class ReconfigurationPolicy : public Policy {
+public:
+  using Kind = ReconfigurationPolicy;
+  static constexpr const char* kind = "reconfiguration";
+
+  [[nodiscard]] virtual bool wants_rounds() const { return true; }
+  virtual Proposal reconfigure(const Round& round, const ClusterView& cluster) = 0;
+};
+
+/// The weighted sum of 1 - after / before over the metrics. With the usual weights it is 2 minus the move's score.
+double gain_of(const Metrics& before, const Metrics& after, const Metrics& weights);
+
+/// The moves with the greatest total gain, among those that `allowed` admits.
+Proposal maximise_gain(const Round& round, const ClusterView& cluster,
+                       bool (*allowed)(const Objective&, const Metrics& before, const Metrics& after));
+
+}  // namespace kumosim

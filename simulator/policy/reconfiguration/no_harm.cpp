@@ -1,0 +1,18 @@
+#include "policy/reconfiguration.hpp"
+
+namespace kumosim {
+namespace {
+
+class NoHarm final : public ReconfigurationPolicy {
+public:
+  Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
+    return maximise_gain(round, cluster, [](const Objective& objective, const Metrics& before, const Metrics& after) {
+      return at_most(objective.of(after), objective.of(before));
+    });
+  }
+};
+
+const Registered<NoHarm> entry("no-harm", "As satisfaction, but nobody gets worse on what they asked to minimise.");
+
+}  // namespace
+}  // namespace kumosim

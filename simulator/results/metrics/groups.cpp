@@ -1,0 +1,143 @@
+#include <cmath>
+
+#include "results/summary.hpp"
+
+namespace kumosim {
+namespace {
+
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value) {
+    sum += value;
+    ++count;
+  }
+  [[nodiscard]] double value() const { return mean_of(sum, count); }
+};
+
+struct Totals {
+  Mean initial_satisfaction, satisfaction, initial_time, initial_price, price, wait, slowdown, bounded_slowdown, score;
+  Sketch predicted;
+  double lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
+  double moved = 0, device_changes = 0, against = 0;
+  InvocationTotals invocations;
+
+  void add_request(const Finished& run, std::size_t id) {
+    constexpr double shortest_job = 10;  // the usual bound, without which very short jobs rule the mean
+    const RequestOutcome& outcome = run.outcome.requests[id];
+    const Deployment& deployment = run.outcome.deployments[id];
+    bill += outcome.bill;
+    up += outcome.time_up;
+    down += outcome.time_down;
+    outside += outcome.time_outside_limits;
+    if (deployment.request.arrival < run.scenario.settings.warm_up) return;
+    initial_satisfaction.add(run.satisfaction(id, outcome.initial));
+    const Metrics& last = deployment.placement.slots.empty() ? outcome.initial : deployment.placement.metrics;
+    satisfaction.add(run.satisfaction(id, last));
+    if (!run.was_placed(id)) return;
+    initial_time.add(outcome.initial.response_time);
+    initial_price.add(outcome.initial.price);
+    predicted.add(last.response_time);
+    price.add(last.price);
+    const double waited = outcome.placed_at - deployment.request.arrival;
+    wait.add(waited);
+    longest_wait = std::max(longest_wait, waited);
+    lost += deployment.status == Status::lost ? 1 : 0;
+    if (deployment.status != Status::departed) return;
+    ++departed;
+    const double ran = outcome.ended_at - outcome.placed_at;
+    if (ran > 0) slowdown.add((waited + ran) / ran);
+    bounded_slowdown.add(std::max(1.0, (waited + ran) / std::max(ran, shortest_job)));
+  }
+
+  void add_move(const Finished& run, const MoveRecord& move) {
+    if (move.finished_at == infinity || move.decided_at < run.scenario.settings.warm_up) return;
+    ++(move.device_only ? device_changes : moved);
+    if (move.device_only) return;
+    if (std::isfinite(score_of(move))) score.add(score_of(move));
+    against += run.is_against_objective(move) ? 1 : 0;
+  }
+
+  [[nodiscard]] Summary summary() const {
+    Summary s;
+    s.add("requests", satisfaction.count);
+    s.add("placed", price.count);
+    s.add("rejected", satisfaction.count - price.count);
+    s.add("departed", departed);
+    s.add("lost", lost);
+    s.add("mean_initial_response_time_s", initial_time.value());
+    s.add("mean_initial_price_per_month", initial_price.value());
+    s.add("mean_initial_satisfaction", initial_satisfaction.value());
+    s.add("mean_final_response_time_s", predicted.mean());
+    for (const int percent : {50, 95, 99})
+      s.add("p" + std::to_string(percent) + "_final_response_time_s", predicted.quantile(percent / 100.0));
+    s.add("mean_final_price_per_month", price.value());
+    s.add("mean_satisfaction", satisfaction.value());
+    s.add("moved", moved);
+    s.add("device_changes", device_changes);
+    s.add("moves_against_objective", against);
+    s.add("mean_moved_score", score.value());
+    s.add("satisfaction_gain", 2 * score.count - score.sum);
+    s.add("mean_wait_s", wait.value());
+    s.add("max_wait_s", wait.count > 0 ? longest_wait : undefined);
+    s.add("mean_slowdown", slowdown.value());
+    s.add("mean_bounded_slowdown", bounded_slowdown.value());
+    s.add("total_bill", bill);
+    s.add("availability", mean_of(up, up + down));
+    s.add("time_outside_limits_s", outside);
+    add_invocations(s);
+    return s;
+  }
+
+  void add_invocations(Summary& s) const {
+    const double completed = invocations.ended[0];
+    s.add("invocations", invocations.count());
+    s.add("completed_invocations", completed);
+    s.add("failed_invocations", invocations.count() - completed);
+    for (std::size_t i = 1; i < failure_names.size(); ++i)
+      s.add("failed_" + std::string(failure_names[i]), invocations.ended[i]);
+    s.add("mean_response_time_s", invocations.response_times.mean());
+    for (const int percent : {50, 95, 99})
+      s.add("p" + std::to_string(percent) + "_response_time_s", invocations.response_times.quantile(percent / 100.0));
+    s.add("max_response_time_s", invocations.response_times.max());
+    s.add("mean_predicted_response_time_s", mean_of(invocations.predicted, completed));
+    s.add("mean_queue_time_s", mean_of(invocations.queued, completed));
+    s.add("limit_violations", invocations.over_limit);
+  }
+};
+
+}  // namespace
+
+std::vector<Group> summarise_groups(const Finished& run) {
+  const Workload& workload = run.scenario.workload;
+  const std::size_t first_tier = 1 + workload.declared;
+  std::vector<Totals> totals(first_tier + run.platform().tier_sites.size());
+  const auto each = [&](ApplicationId application, TierId tier, auto add) {
+    add(totals[0]);
+    add(totals[1 + application]);
+    if (tier.valid()) add(totals[first_tier + tier]);
+  };
+  for (std::size_t id = 0; id < workload.requests.size(); ++id) {
+    const SiteId site = run.outcome.deployments[id].placement.site;
+    each(run.application(id).family, site.valid() ? run.platform().sites[site].tier : TierId(),
+         [&](Totals& group) { group.add_request(run, id); });
+  }
+  for (const MoveRecord& move : run.outcome.moves) {
+    each(run.application(move.request).family, run.platform().sites[run.platform().devices[move.to].site].tier,
+         [&](Totals& group) { group.add_move(run, move); });
+  }
+  for (const auto& entry : run.recorded.invocations.groups())
+    each(entry.first.first, entry.first.second, [&](Totals& group) { group.invocations.merge(entry.second); });
+
+  std::vector<Group> groups{{"all", "all", totals[0].summary()}};
+  for (std::size_t id = 0; id < workload.declared; ++id)
+    groups.push_back({"application", workload.applications[id].name.text, totals[1 + id].summary()});
+  for (std::size_t id = 0; id < run.platform().tier_sites.size(); ++id) {
+    const Tier& tier = run.platform().spec->tiers[id];
+    if (!tier.nodes.empty()) groups.push_back({"tier", tier.name.text, totals[first_tier + id].summary()});
+  }
+  return groups;
+}
+
+}  // namespace kumosim

@@ -1,0 +1,46 @@
+#include "results/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace kumosim {
+
+double Summary::operator[](std::string_view key) const {
+  const auto found = std::ranges::find(entries_, key, &Entry::first);
+  if (found == entries_.end()) throw std::out_of_range(fmt::format("the summary has no key {}", key));
+  return found->second;
+}
+
+std::string Summary::json() const {
+  std::string text = "{";
+  for (const auto& [key, value] : entries_)
+    text += fmt::format("{}\n  \"{}\": {}", text.size() > 1 ? "," : "", key,
+                        std::isfinite(value) ? format_number(value) : "null");
+  return text + "\n}\n";
+}
+
+double Finished::satisfaction(std::size_t request, const Metrics& got) const {
+  if (!was_placed(request)) return 0;
+  return std::min(1.0, ratio(outcome.requests[request].best,
+                             scenario.workload.objectives[scenario.workload.requests[request].objective].of(got)));
+}
+
+bool Finished::is_against_objective(const MoveRecord& move) const {
+  const Objective& objective = scenario.workload.objectives[scenario.workload.requests[move.request].objective];
+  return !at_most(objective.of(move.after), objective.of(move.before));
+}
+
+double score_of(const MoveRecord& move) {
+  return ratio(move.after.response_time, move.before.response_time) + ratio(move.after.price, move.before.price);
+}
+
+Summary summarise(const Finished& run, const std::vector<Group>& groups) {
+  Summary summary = groups.front().summary;
+  for (const auto add : {add_activity, add_capacity_use, add_energy}) add(run, summary);
+  return summary;
+}
+
+}  // namespace kumosim

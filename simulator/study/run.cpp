@@ -1,0 +1,72 @@
+#include "study/run.hpp"
+
+#include <chrono>
+
+#include "engine/hindsight.hpp"
+#include "engine/simulation.hpp"
+#include "results/headlines.hpp"
+#include "results/run_report.hpp"
+#include "results/tables.hpp"
+
+namespace kumosim {
+namespace {
+
+Summary summarise_with_hindsight(const Finished& run, const std::vector<Group>& groups, bool hindsight) {
+  Summary summary = summarise(run, groups);
+  summary.add("hindsight_max_placed", hindsight ? static_cast<double>(most_admissible(run.scenario)) : undefined);
+  return summary;
+}
+
+}  // namespace
+
+RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_progress) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point started = Clock::now();
+  Recorder recorder(loaded.scenario, loaded.output, folder, shows_progress);
+  const Outcome outcome = simulate(loaded.scenario, recorder);
+  recorder.close(outcome.end);
+  const Clock::time_point simulated = Clock::now();
+
+  const Finished run{loaded.scenario, outcome, recorder};
+  const std::vector<Group> groups = summarise_groups(run);
+  RunResult result{summarise_with_hindsight(run, groups, loaded.output.hindsight), {}, {}};
+  result.headlines = headlines(run, result.summary);
+  const std::string scenario_text = loaded.resolved_yaml();
+  write_file(folder / "summary.json", result.summary.json());
+  write_file(folder / "scenario.yaml", scenario_text);
+  loaded.copy_inputs(folder);
+  write_tables(run, groups, folder);
+  result.pictures = illustrate_run(run, result.summary, loaded.output, scenario_text, folder);
+
+  double in_rounds = 0;
+  for (const RoundRecord& round : outcome.rounds) in_rounds += round.wall_time;
+  Summary timing;
+  timing.add("simulation_wall_s", std::chrono::duration<double>(simulated - started).count());
+  timing.add("rounds_wall_s", in_rounds);
+  timing.add("results_wall_s", std::chrono::duration<double>(Clock::now() - simulated).count());
+  timing.add("flows_solved_by_simgrid", outcome.simgrid_flows);
+  write_file(folder / "timing.json", timing.json());
+  return result;
+}
+
+Summary run_for_summary(LoadedScenario& loaded) {
+  Recorder recorder(loaded.scenario, loaded.output, {}, false);
+  const Outcome outcome = simulate(loaded.scenario, recorder);
+  recorder.close(outcome.end);
+  const Finished run{loaded.scenario, outcome, recorder};
+  return summarise_with_hindsight(run, summarise_groups(run), loaded.output.hindsight);
+}
+
+const std::vector<std::string>& summary_keys() {
+  static const std::vector<std::string> keys = [] {
+    LoadedScenario nothing =
+        load_scenario(parse_yaml("{platform: {sites: {}}, workload: {}}", Location::of_file("empty"), {}), false);
+    const Summary summary = run_for_summary(nothing);
+    std::vector<std::string> names;
+    for (const auto& [key, value] : summary.entries()) names.push_back(key);
+    return names;
+  }();
+  return keys;
+}
+
+}  // namespace kumosim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "results/pictures.hpp"
+#include "study/executors.hpp"
+
+namespace kumosim {
+
+struct SweepOptions {
+  std::size_t jobs = 0;  ///< 0 for all cores
+  std::optional<SlurmOptions> slurm;
+  bool shows_progress = true;
+
+  [[nodiscard]] std::size_t processes() const;
+};
+
+struct SweepResult {
+  std::size_t seeds = 0;
+  std::size_t started = 0;  ///< runs that were not done before
+  bool precise_enough = true;
+  std::vector<std::string> failures;
+  std::vector<Picture> pictures;
+};
+
+/// Checks every point, runs what the folder does not hold yet, and writes the tables.
+SweepResult run_sweep(SweepPlan& plan, const fs::path& folder, const SweepOptions& options);
+
+}  // namespace kumosim
