@@ -21,7 +21,7 @@ int import_command(const Arguments& arguments) {
   }
   ImportOptions options = arguments.import;
   options.file = arguments.file;
-  OutputFolder folder(arguments.out);
+  OutputFolder folder(arguments.out, "import");
   const ImportNotes notes = importer->second(options, folder.path());
   std::string text;
   for (const std::string& line : notes.read) text += "read     " + line + "\n";

@@ -15,7 +15,7 @@ int route_command(const Arguments& arguments) {
   const std::unique_ptr<RoutingPolicy> policy = Registry<RoutingPolicy>::make({arguments.routing, {}});
   const FlowList flows = load_flows(arguments.file, topology.boards());
   const fs::path target = output_path(arguments, "-route");
-  OutputFolder folder(target);
+  OutputFolder folder(target, "route");
   const SlotPlan plan = policy->plan(topology, flows.demands);
   const RoutedFlows routed{topology, flows.demands, flows.names, plan.circuits, arguments.lanes};
   const std::size_t bound = (plan.lower_bound + arguments.lanes - 1) / arguments.lanes;

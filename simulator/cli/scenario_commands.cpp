@@ -67,7 +67,7 @@ int run_command(const Arguments& arguments) {
   loaded.output.report |= arguments.report;
   if (loaded.output.title.empty()) loaded.output.title = fs::path(arguments.file).stem();
   const fs::path target = output_path(arguments);
-  OutputFolder folder(target);
+  OutputFolder folder(target, "run");
   const RunResult result = run_into(loaded, folder.path(), !arguments.quiet);
   folder.commit();
   if (arguments.quiet) return 0;
@@ -115,7 +115,7 @@ int show_command(const Arguments& arguments) {
     loaded = load_scenario(document, arguments.allow_commands);
   }
   const fs::path target = output_path(arguments, "-platform");
-  OutputFolder folder(target);
+  OutputFolder folder(target, "show");
   const Outcome outcome = state_to_show(loaded.scenario, arguments.at);
   Plot plot;
   plot.name.text = "platform";

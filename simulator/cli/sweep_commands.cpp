@@ -114,7 +114,7 @@ int sweep_command(const Arguments& arguments) {
 }
 
 int figures_command(const Arguments& arguments) {
-  OutputFolder folder(arguments.out);
+  OutputFolder folder(arguments.out, "figures");
   const std::size_t count =
       make_figures(shipped_folder() / "scenarios/figures", folder.path(), {arguments.jobs, {}, true});
   folder.commit();

@@ -27,7 +27,7 @@ void delete_parser(csv_parser* parser) {
 
 CsvReader::CsvReader(const fs::path& path, char separator)
     : path_(path), file_(path, limits::table_bytes), parser_(new csv_parser, delete_parser), rows_(1) {
-  csv_init(parser_.get(), CSV_REPALL_NL | CSV_STRICT_FINI);
+  csv_init(parser_.get(), CSV_REPALL_NL);
   csv_set_delim(parser_.get(), static_cast<unsigned char>(separator));
 }
 
@@ -52,6 +52,8 @@ bool CsvReader::parse_more() {
   ended_ = piece.empty();
   unfinished_bytes_ += piece.size();
   if (!ended_) csv_parse(parser_.get(), piece.data(), piece.size(), on_cell, on_row, this);
+  if (ended_)
+    csv_set_opts(parser_.get(), CSV_STRICT | CSV_STRICT_FINI);  // lenient with stray quotes, but not with this
   if (ended_ && csv_fini(parser_.get(), on_cell, on_row, this) != 0) fail("a quotation mark is never closed");
   if (unfinished_bytes_ > limits::line_bytes)
     fail("the row is above the limit of 1 MB; is a quotation mark never closed?");

@@ -13,8 +13,14 @@
 namespace kumosim {
 namespace {
 
-/// Lists the files that kumosim wrote.
+/// Names the command, and lists the files that it wrote.
 constexpr const char* manifest_name = ".kumosim";
+
+/// Files that are meant to be edited have a fingerprint, so that edits are not lost.
+std::string manifest_line(const fs::path& folder, const fs::path& name) {
+  const bool editable = name.extension() == ".yaml" || name.extension() == ".gp" || name.extension() == ".dot";
+  return (editable ? fingerprint(read_file(folder / name, limits::table_bytes)) : "-") + " " + name.string();
+}
 
 /// Removes what runs that were killed left behind.
 void remove_leftovers(const fs::path& parent, const std::string& prefix) {
@@ -28,7 +34,7 @@ void remove_leftovers(const fs::path& parent, const std::string& prefix) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(const fs::path& target) : shown_(target) {
+OutputFolder::OutputFolder(const fs::path& target, std::string command) : command_(std::move(command)), shown_(target) {
   if (target.empty()) throw InputError({}, "the output folder has no name");
   target_ = fs::weakly_canonical(fs::absolute(target));
   if (!target_.has_filename()) target_ = target_.parent_path();
@@ -46,36 +52,38 @@ OutputFolder::~OutputFolder() {
   fs::remove_all(staging_, ignored);
 }
 
-void OutputFolder::check_target() const {
-  if (!fs::exists(target_)) return;
-  if (!fs::is_directory(target_) || !(fs::is_empty(target_) || fs::exists(target_ / manifest_name))) {
-    throw InputError(Location::of_file(shown_), "this is not a folder of kumosim results; choose another --out");
-  }
-  if (fs::equivalent(target_, fs::current_path())) {
-    throw InputError(Location::of_file(shown_), "results cannot replace the current folder; choose another --out");
-  }
-}
-
-void OutputFolder::keep_users_files() const {
+std::set<std::string> OutputFolder::check_target() const {
+  if (!fs::exists(target_)) return {};
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(Location::of_file(shown_), cause + "; choose another --out");
+  };
+  if (!fs::is_directory(target_) || !(fs::is_empty(target_) || fs::exists(target_ / manifest_name)))
+    refuse("this is not a folder of kumosim results");
+  if (fs::equivalent(target_, fs::current_path())) refuse("results cannot replace the current folder");
   std::set<std::string> added = files_below(target_);
-  if (added.erase(manifest_name) == 0) return;
-  for (const std::string& ours : split(read_file(target_ / manifest_name, limits::table_bytes), '\n'))
-    added.erase(ours);
-  for (const std::string& name : added) {
-    if (fs::exists(staging_ / name)) {
-      throw InputError(Location::of_file(shown_ / name),
-                       "the results would replace this file, which kumosim did not write");
-    }
-    fs::create_directories((staging_ / name).parent_path());
-    fs::copy(target_ / name, staging_ / name, fs::copy_options::copy_symlinks);
+  if (added.erase(manifest_name) == 0) return added;
+  const std::vector<std::string> lines = split(read_file(target_ / manifest_name, limits::table_bytes), '\n');
+  if (lines[0] != command_) refuse("this folder holds what another kumosim command wrote");
+  for (const std::string& line : lines) {
+    const std::string name = line.substr(line.find(' ') + 1);
+    if (added.erase(name) > 0 && line != manifest_line(target_, name))
+      refuse(name + " has been edited since kumosim wrote it");
   }
+  return added;
 }
 
 void OutputFolder::commit() {
-  write_file(staging_ / manifest_name, fmt::format("{}\n", fmt::join(files_below(staging_), "\n")));
-  check_target();
+  std::string manifest = command_ + "\n";
+  for (const std::string& name : files_below(staging_)) manifest += manifest_line(staging_, name) + "\n";
+  write_file(staging_ / manifest_name, manifest);
+  for (const std::string& name : check_target()) {
+    if (fs::exists(staging_ / name))
+      throw InputError(Location::of_file(shown_ / name),
+                       "the results would replace this file, which kumosim did not write");
+    fs::create_directories((staging_ / name).parent_path());
+    fs::copy(target_ / name, staging_ / name, fs::copy_options::copy_symlinks);
+  }
   if (!fs::exists(target_)) return fs::rename(staging_, target_);
-  keep_users_files();
   fs::permissions(staging_, fs::status(target_).permissions());
   if (renameat2(AT_FDCWD, staging_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;
   // Network file systems cannot exchange two names in one step.

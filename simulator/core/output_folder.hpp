@@ -10,7 +10,8 @@ namespace kumosim {
 /// always whole. Only a folder that kumosim made is replaced, and files that the user added to it are kept.
 class OutputFolder {
 public:
-  explicit OutputFolder(const fs::path& target);
+  /// `command` is that which writes it: one command does not replace the folder of another.
+  OutputFolder(const fs::path& target, std::string command);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
@@ -20,9 +21,10 @@ public:
   void commit();
 
 private:
-  void check_target() const;
-  void keep_users_files() const;
+  /// Returns the files in the target that kumosim did not write. Throws if it must not be replaced.
+  std::set<std::string> check_target() const;
 
+  std::string command_;
   fs::path shown_;
   fs::path target_;
   fs::path staging_;

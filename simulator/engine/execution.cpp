@@ -32,6 +32,11 @@ void Execution::begin(const Ticket& ticket, const std::shared_ptr<Layout>& layou
   run.layout = layout;
   run.open = 1;
   run.over = false;
+  run.access = layout->origins ? layout->origins->draw(ticket.random.child(0)) : nullptr;
+  run.ticket.predicted =
+      run.access ? run.access->predicted[ticket.replica] : layout->replicas[ticket.replica].predicted;
+  if (layout->origins && !run.access)
+    return context_.agenda.at(context_.agenda.now(), Call::to<&Run::receive>(&run, BandwidthSharing::failed));
   if (layout->has_joins) run.inputs_seen.assign(application.instances.size(), 0);
   send(run, 0, application.source_outputs);
   for (const InstanceId instance : application.unfed) {
@@ -39,26 +44,6 @@ void Execution::begin(const Ticket& ticket, const std::shared_ptr<Layout>& layou
     enter(run, instance);
   }
   close(run);
-}
-
-Network::Way* Execution::way_from_origin(Run& run, std::size_t connection) const {
-  Layout& layout = *run.layout;
-  if (std::exchange(layout.origin_health, context_.health.version()) != context_.health.version())
-    layout.origin_ways.clear();
-  // Users turn to another host when theirs is cut off.
-  const std::size_t first = run.ticket.random.child(0).below(layout.origins.size());
-  for (std::size_t i = 0; i < layout.origins.size(); ++i) {
-    const std::size_t origin = (first + i) % layout.origins.size();
-    const auto [entry, is_new] = layout.origin_ways.try_emplace(origin << 32U | connection);
-    Route route;
-    if (is_new && context_.router.append(ends_of(context_.platform, *layout.application, *layout.placement, connection,
-                                                 layout.origins[origin]),
-                                         *layout.placement, route)) {
-      entry->second = &context_.network.way({route.data(), route.size()});
-    }
-    if (entry->second != nullptr) return entry->second;
-  }
-  return nullptr;
 }
 
 void Execution::send(Run& run, std::size_t first, std::size_t count) {
@@ -71,14 +56,10 @@ void Execution::send(Run& run, std::size_t first, std::size_t count) {
     Layout::Leg& leg = layout.legs[index];
     const double size = draw(flow.size, run.ticket.input, run.ticket, 2 + std::uint64_t{2} * flow.stream) /
                         static_cast<double>(flow.pieces);
-    const bool from_origin =
-        !layout.origins.empty() && !leg.pipe && !(connection.from.valid() && connection.to.valid());
-    Network::Way* way = from_origin ? way_from_origin(run, index) : leg.way;
-    const Call done = Call::to<&Run::receive>(&run, way != nullptr ? i : BandwidthSharing::failed);
+    Network::Way* way = run.access && !leg.pipe ? run.access->ways[index] : leg.way;
+    const Call done = Call::to<&Run::receive>(&run, i);
     ++run.open;
-    if (way == nullptr) {
-      context_.agenda.at(context_.agenda.now(), done);
-    } else if (leg.pipe) {
+    if (leg.pipe) {
       context_.network.send(*way, *leg.pipe, size, done);
     } else if (way->path.channels.empty() && way->latency == 0 && way->varying == nullptr) {
       receive(run, i);

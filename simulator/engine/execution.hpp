@@ -19,6 +19,7 @@ struct Ticket {
   double started = 0;
   double input = 0;
   Random random;
+  double predicted = 0;
 };
 
 /// One attempt to take an invocation through a layout.
@@ -26,6 +27,7 @@ struct Run {
   Execution* execution = nullptr;
   Ticket ticket;
   std::shared_ptr<Layout> layout;
+  std::shared_ptr<const Origins::Access> access;
   std::uint32_t open = 0;  ///< transfers and tasks that will call back
   bool over = true;
   std::vector<std::uint32_t> inputs_seen;
@@ -82,7 +84,7 @@ private:
   };
 
   void send(Run& run, std::size_t first, std::size_t count);
-  Network::Way* way_from_origin(Run& run, std::size_t connection) const;
+
   void receive(Run& run, std::uint64_t tag);
   void enter(Run& run, std::size_t instance);
   void open_gate(const std::shared_ptr<Layout>& layout, std::size_t slot);

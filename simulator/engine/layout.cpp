@@ -7,19 +7,6 @@
 namespace kumosim {
 namespace {
 
-std::vector<Place> origins_of(const Platform& platform, const InvocationPlan& plan, const Placement& placement) {
-  std::vector<Place> origins = plan.origins;
-  if (plan.origin == InvocationPlan::Origin::site) {
-    for (const NodeId node : platform.sites[placement.site].nodes) origins.push_back(platform.place_of(node));
-  }
-  for (std::size_t i = 0; plan.origin == InvocationPlan::Origin::group && i < placement.slots.size(); ++i) {
-    if (!placement.slots[i].device.valid()) continue;
-    const Place host = platform.place_of(platform.devices[placement.slots[i].device].node);
-    if (std::ranges::count(origins, host) == 0) origins.push_back(host);
-  }
-  return origins;
-}
-
 void add_steps(const Platform& platform, const Placement& placement, const Layout* before, Layout& layout) {
   for (std::size_t i = 0; i < placement.slots.size(); ++i) {
     const Slot& slot = placement.slots[i];
@@ -79,11 +66,6 @@ std::shared_ptr<Layout> make_layout(const Platform& platform, const Application&
   add_steps(platform, placement, before, *layout);
   add_legs(platform, deployment, network, *layout);
   return layout;
-}
-
-void set_origins(const Platform& platform, const InvocationPlan& plan, const Placement& placement, Layout& layout) {
-  layout.origins = origins_of(platform, plan, placement);
-  if (!layout.origins.empty()) layout.placement = std::make_unique<Placement>(placement);
 }
 
 }  // namespace kumosim

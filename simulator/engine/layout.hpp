@@ -3,8 +3,7 @@
 #include <list>
 #include <memory>
 
-#include "engine/network.hpp"
-#include "model/router.hpp"
+#include "engine/origins.hpp"
 
 namespace kumosim {
 
@@ -43,16 +42,11 @@ struct Layout {
   SmallVector<Step, 1> steps;
   SmallVector<Leg, 1> legs;
   bool has_joins = false;
-  /// The places that invocations come from, if not from the source, and the ways between them and the tasks.
-  std::vector<Place> origins;
-  std::unordered_map<std::uint64_t, Network::Way*> origin_ways;
-  std::size_t origin_health = 0;
-  std::unique_ptr<Placement> placement;  ///< kept only to find those ways
+  std::unique_ptr<Origins> origins;  ///< null if all invocations come from the source
 };
 
 /// `before` is the deployment's last layout, or null. Tasks that have not moved stay loaded.
 std::shared_ptr<Layout> make_layout(const Platform& platform, const Application& application,
                                     const Deployment& deployment, const Layout* before, Network& network);
-void set_origins(const Platform& platform, const InvocationPlan& plan, const Placement& placement, Layout& layout);
 
 }  // namespace kumosim

@@ -8,6 +8,13 @@
 #include "model/prediction.hpp"
 
 namespace kumosim {
+namespace {
+
+bool has_all_spares(const Placement& placement) {
+  return std::ranges::all_of(placement.slots, [](const Slot& slot) { return slot.device.valid(); });
+}
+
+}  // namespace
 
 Repairs::Repairs(const Scenario& scenario, const Execution::Context& context, Health& health, Cluster& cluster,
                  Services& services, Migrations& migrations, Rounds& rounds, std::function<void()> room_freed,
@@ -122,7 +129,12 @@ bool Repairs::rehome(RequestId id, bool was_serving) {
       before.slots.empty() ? std::nullopt : cluster_.view().planner.mend(deployment.request, before, cluster_.ledger());
   if (!mended || !deployment.request.accepts(mended->metrics)) {
     if (place_anew(id, asked, loaded)) return true;
-    if (fallback.valid() && place_anew(id, fallback, loaded)) return ++outcome_.fallbacks, true;
+    const bool ran_as_asked = deployment.request.application == asked;
+    if (fallback.valid() && place_anew(id, fallback, loaded)) {
+      if (ran_as_asked) before_fallback_[id] = before;
+      outcome_.fallbacks += ran_as_asked ? 1 : 0;
+      return true;
+    }
   }
   if (mended) resettle(id, std::move(*mended), loaded);
   return mended.has_value();
@@ -144,28 +156,35 @@ void Repairs::retry() {
   for (auto entry = homeless_.begin(); entry != homeless_.end();) {
     const RequestId id = *entry;
     const Deployment& deployment = cluster_[id];
-    Request asked = deployment.request;
-    asked.application = scenario_.workload.requests[id].application;
-    if (deployment.status == Status::down && !deployment.moving) {
-      rehome(id, false);
-    } else if (deployment.is_movable() && asked.application != deployment.request.application &&
-               !cluster_.view().candidates(asked).empty()) {
-      const Placement before = deployment.placement;
-      cluster_.vacate(id);
-      if (!place_anew(id, asked.application, {})) cluster_.occupy(id, before, 0);
-    } else if (deployment.is_movable()) {
-      replenish_spares(id);
-    }
+    const auto on_fallback = [&] {
+      return deployment.request.application != scenario_.workload.requests[id].application;
+    };
+    if (deployment.status == Status::down && !deployment.moving) rehome(id, false);
+    if (deployment.is_movable()) on_fallback() ? leave_fallback(id) : replenish_spares(id);
     const bool is_whole =
-        deployment.status == Status::running && asked.application == deployment.request.application &&
-        std::ranges::all_of(deployment.placement.slots, [](const Slot& slot) { return slot.device.valid(); });
+        deployment.status == Status::running && !on_fallback() && has_all_spares(deployment.placement);
     entry = is_whole || deployment.status > Status::down ? homeless_.erase(entry) : std::next(entry);
   }
 }
 
+/// Mending its old placement comes second, since that can do without spares.
+void Repairs::leave_fallback(RequestId id) {
+  Request asked = cluster_[id].request;
+  asked.application = scenario_.workload.requests[id].application;
+  const ClusterView view = cluster_.view();
+  std::optional<Placement> placement = place_at_best(asked, view).placement;
+  if (const auto old = before_fallback_.find(id);
+      !placement && old != before_fallback_.end() && !old->second.slots.empty())
+    placement = view.planner.mend(asked, old->second, view.ledger);
+  if (!placement || !asked.accepts(placement->metrics)) return;
+  cluster_.vacate(id);
+  cluster_[id].request = asked;
+  resettle(id, std::move(*placement), {});
+}
+
 void Repairs::replenish_spares(RequestId id) {
   const Deployment& deployment = cluster_[id];
-  if (std::ranges::all_of(deployment.placement.slots, [](const Slot& slot) { return slot.device.valid(); })) return;
+  if (has_all_spares(deployment.placement)) return;
   Ledger without = cluster_.ledger();
   without.release(deployment.placement.claims);
   std::optional<Placement> whole_again =

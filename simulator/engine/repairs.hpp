@@ -35,6 +35,7 @@ private:
   bool place_anew(RequestId id, ApplicationId application, const Placement& before);
   void resettle(RequestId id, Placement placement, const Placement& before);
   void retry();
+  void leave_fallback(RequestId id);
   void replenish_spares(RequestId id);
   void move_source(std::uint64_t index);
 
@@ -50,6 +51,7 @@ private:
   Outcome& outcome_;
   std::vector<Hazard> hazards_;
   std::set<RequestId> homeless_;  ///< down, on a fallback, or without a spare
+  std::map<RequestId, Placement> before_fallback_;
   std::size_t recoveries_due_ = 0;
   bool retry_planned_ = false;
   bool winding_down_ = false;

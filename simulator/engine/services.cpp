@@ -37,7 +37,10 @@ void Services::deploy(const Deployment& deployment, double ready_at) {
   Service& service = *services_[id];
   const Application& application = scenario_.workload.application_of(deployment.request);
   service.layout = make_layout(scenario_.platform, application, deployment, service.layout.get(), context_.network);
-  set_origins(scenario_.platform, plan, deployment.placement, *service.layout);
+  if (plan.origin != InvocationPlan::Origin::source) {
+    service.layout->origins = std::make_unique<Origins>(scenario_.platform, context_.health, context_.router,
+                                                        context_.network, plan, application, deployment);
+  }
   service.replicas.resize(std::max(service.replicas.size(), application.replicas));
   service.state = ready_at > agenda_.now() ? State::paused : State::serving;
   if (service.state == State::paused) agenda_.at(ready_at, Call::to<&Service::resume>(&service, ++service.pauses));
@@ -209,7 +212,7 @@ void Services::conclude(const Ticket& ticket, const Layout& layout, Failure fail
       failure == Failure::none && now - ticket.arrived > service.max_response_time * (1 + 1e-9) + now * 1e-15;
   context_.observer.invocation_ended({ticket.request, service.declared, replica.site, replica.tier, ticket.replica,
                                       failure, over_limit, ticket.number, ticket.arrived, ticket.started, now,
-                                      replica.predicted});
+                                      ticket.predicted});
   --in_flight_;
   --service.unfinished;
   agenda_.release();

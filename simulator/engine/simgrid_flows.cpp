@@ -82,8 +82,9 @@ public:
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
-    for (const auto& [activity, handle] : running_) flows_[handle].comm->cancel();
-    if (!running_.empty()) World::get().completed.clear();
+    for (const auto& [activity, handle] : std::exchange(running_, {}))
+      cancelled_.emplace_back(flows_[handle].comm->cancel());
+    if (!cancelled_.empty()) step_to(0);
   }
 
   Handle start(std::span<const ChannelId> channels, double bytes, void* owner) {
@@ -111,8 +112,7 @@ public:
 
   double cancel(Handle handle) {
     const double left = remaining(handle);
-    if (running_.erase(flows_[handle].comm.get()) > 0) flows_[handle].comm->cancel();
-    World::get().completed.clear();
+    if (running_.erase(flows_[handle].comm.get()) > 0) cancelled_.emplace_back(flows_[handle].comm->cancel());
     std::erase(done_, handle);
     forget(handle);
     return left;
@@ -157,10 +157,12 @@ private:
       flows_[entry.mapped()].done = true;
       done_.push_back(entry.mapped());
     }
+    cancelled_.clear();
   }
 
   void settle() {
     settling_ = false;
+    if (!cancelled_.empty()) step_to(0);
     for (const Handle handle : std::exchange(done_, {})) {
       void* owner = flows_[handle].owner;
       forget(handle);
@@ -188,6 +190,7 @@ private:
   std::vector<Flow> flows_;
   std::vector<Handle> unused_;
   std::vector<Handle> done_;
+  std::vector<s4u::CommPtr> cancelled_;  // these keep their shares, and must live, until the engine has taken a step
   std::unordered_map<const s4u::Activity*, Handle> running_;
   std::unordered_map<std::size_t, std::size_t> link_of_;
   double offset_ = 0;

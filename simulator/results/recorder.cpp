@@ -25,7 +25,8 @@ void Recorder::invocation_ended(const InvocationEvent& event) {
   if (!rows_) return;
   rows_->row(std::size_t{event.request}, event.number, scenario_.workload.applications[event.application].name.text,
              name_of(scenario_.platform, event.site), std::size_t{event.replica}, event.arrived, event.started,
-             event.ended, event.failure == Failure::none ? event.ended - event.arrived : undefined, event.predicted,
+             event.ended, event.failure == Failure::none ? event.ended - event.arrived : undefined,
+             event.failure == Failure::none ? event.predicted : undefined,
              failure_names.at(static_cast<std::size_t>(event.failure)));
 }
 

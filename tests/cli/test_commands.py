@@ -1,0 +1,58 @@
+import json
+import sys
+import time
+from pathlib import Path
+
+from support import ROOT, CliTest, snapshot
+
+
+class Commands(CliTest):
+    def run_policy(self, code, status, kind="placement", timeout="10 s"):
+        self.write("policy.py", code)
+        policy = json.dumps({"command": [sys.executable, "policy.py"], "timeout": timeout})
+        return self.kumosim("run", "three-tier", "--set", f"policies.{kind}={policy}", "--allow-commands",
+                            "--out", "out", status=status)
+
+    def test_the_example_equals_the_built_in_policy(self):
+        example = ROOT / "examples/python/scenario.yaml"
+        self.assertIn("--allow-commands", self.kumosim("run", example, status=2))
+        self.kumosim("run", example, "--allow-commands", "--out", "python")
+        self.kumosim("run", "python/scenario.yaml", "--allow-commands", "--out", "again")
+        self.kumosim("run", "three-tier", "--out", "built-in")
+        tables = [snapshot(self.dir / name, ("timing.json", "scenario.yaml")) for name in ("python", "again", "built-in")]
+        self.assertEqual(tables[0], tables[2])
+        self.assertEqual(tables[1], tables[2])
+
+    def test_no_command_starts_without_leave(self):
+        self.write("s.yaml", "extends: starter\npolicies: {placement: {command: [touch, started]}}\n")
+        for command, status in (("run", 2), ("sweep", 2), ("show", 2), ("validate", 0)):
+            self.kumosim(command, "s.yaml", status=status)
+        self.assertFalse((self.dir / "started").exists())
+
+    def test_reconfiguration(self):
+        code = """from kumosim import serve
+def cheaper(targets):
+    for t in targets:
+        yield from [(t, c) for c in t["candidates"] if c["tier"] == "{}" and t["current"]["tier"] == "{}"][:1]
+serve(reconfigure=cheaper, if_room={})
+"""
+        self.run_policy(code.format("cloud", "carrier", True), 0, "reconfiguration")
+        moves = self.table("out/moves.csv")
+        self.assertGreater(len(moves), 10)
+        self.assertEqual({m["to_site"][:5] for m in moves}, {"cloud"})
+        self.assertRegex(self.run_policy(code.format("user", "carrier", False), 1, "reconfiguration"),
+                         r"moving request \d+ would exceed a capacity at user-")
+
+    def test_a_bad_policy_gets_a_clear_error_that_names_the_request(self):
+        for code, cause in (("import sys; sys.exit(3)", "exited with status 3"),
+                            ("print('hello', flush=True); input(); input(); input()", "not a JSON object"),
+                            ("print('{\"place\": 9}', flush=True); input(); input(); input()", "names no candidate")):
+            self.assertRegex(self.run_policy(code, 1), f"asked about request 0, .*{cause}")
+        self.assertFalse((self.dir / "out").exists())
+
+    def test_a_policy_that_hangs_leaves_no_process_behind(self):
+        code = "import subprocess; p = subprocess.Popen(['sleep', '99']); print(p.pid, file=open('pid', 'w')); p.wait()"
+        self.assertIn("request 0, gave no answer within 2 s", self.run_policy(code, 1, timeout="2 s"))
+        status = Path("/proc", (self.dir / "pid").read_text().strip(), "status")
+        time.sleep(0.2)
+        self.assertTrue(not status.exists() or "zombie" in status.read_text())
