@@ -32,7 +32,7 @@ cases:
   torus: {}
 scenario: ../catapult-group.yaml
 set: {simulation.warm_up: 1 s}
-seeds: 3
+seeds: 10
 plots:
   price: {type: bars, x: case, y: platform_price_per_month, x_label: Design, y_label: Price (USD per month)}
   power: {type: bars, x: case, y: mean_power_w, x_label: Design}

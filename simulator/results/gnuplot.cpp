@@ -13,12 +13,17 @@ namespace {
 
 using Type = Plot::Type;
 
-/// Between single quotes gnuplot expands neither backticks nor macros nor escapes.
-std::string literal(std::string text) {
-  std::ranges::replace_if(
-      text, [](char c) { return c >= 0 && c < ' '; }, ' ');
-  // A quote right after the opening one would be read as an empty string.
-  return "'" + std::string(text.starts_with('\'') ? " " : "") + replace_all(text, "'", "''") + "'";
+/// Whatever gnuplot could take for a quote, a command, a macro or an escape is written in octal.
+std::string literal(const std::string& text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    const bool special = std::string_view("\"'`@\\#;$").find(letter) != std::string_view::npos;
+    // After a leading 0 gnuplot reads four digits.
+    result += letter >= 0 && letter < ' ' ? " "
+              : !special                  ? std::string(1, letter)
+                                          : fmt::format("\\{:0{}o}", int{letter}, letter < '@' ? 4 : 3);
+  }
+  return result + "\"";
 }
 
 class Script {
@@ -76,8 +81,11 @@ private:
     const std::string title = data_.series.size() > 1 || !plot_.by.empty() ? "title " + literal(series.label)
                               : plot_.published.empty()                    ? "notitle"
                                                                            : "title 'kumosim'";
-    const std::string look = fmt::format("linecolor '{}' {}", colour(index), title);
+    const std::string look =
+        fmt::format("linecolor '{}' {}", colour(plot_.type == Type::grid ? 8 + index % 8 : index), title);
     stack_.resize(data_.x_categories.size());
+    // A sample stands for the interval that it ends.
+    if (plot_.type == Type::time_series) add_row({0, series.points[0].y, 0});
     for (const auto& [x, y, extra] : series.points) {
       switch (plot_.type) {
         case Type::stacked_bars: {
@@ -154,10 +162,10 @@ private:
     set("xlabel {}", literal(data_.x_label));
     set("ylabel {}", literal(data_.y_label));
     set("border 3 back linecolor '#444444'\nset tics nomirror out\nset style fill solid 1 border linecolor "
-        "'white'\nset errorbars 1.5\nset rmargin 4");
+        "'white'\nset errorbars 1.5\nset pointintervalbox 0\nset rmargin 4");
     plot_.type == Type::grid
         ? set("key off\nset ytics 1")
-        : set("key below Left reverse samplen 2 width 1\nset grid {}tics linetype 1 linecolor '#e4e4e4'",
+        : set("key below Left reverse samplen 2 width 1 height 1\nset grid {}tics linetype 1 linecolor '#e4e4e4'",
               plot_.type == Type::gantt ? 'x' : 'y');
     if (!data_.x_categories.empty()) set_tics('x', data_.x_categories);
     if (!data_.y_categories.empty()) set_tics('y', data_.y_categories);

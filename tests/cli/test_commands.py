@@ -19,7 +19,7 @@ class Commands(CliTest):
         self.kumosim("run", example, "--allow-commands", "--out", "python")
         self.kumosim("run", "python/scenario.yaml", "--allow-commands", "--out", "again")
         self.kumosim("run", "three-tier", "--out", "built-in")
-        tables = [snapshot(self.dir / name, ("timing.json", "scenario.yaml")) for name in ("python", "again", "built-in")]
+        tables = [snapshot(self.dir / name, ("timing.json", "scenario.yaml", ".kumosim")) for name in ("python", "again", "built-in")]
         self.assertEqual(tables[0], tables[2])
         self.assertEqual(tables[1], tables[2])
 
@@ -32,7 +32,7 @@ class Commands(CliTest):
     def test_reconfiguration(self):
         code = """from kumosim import serve
 def cheaper(targets):
-    for t in targets:
+    for t in [t for t in targets if t["request"]["application"] == "nas-ft"]:
         yield from [(t, c) for c in t["candidates"] if c["tier"] == "{}" and t["current"]["tier"] == "{}"][:1]
 serve(reconfigure=cheaper, if_room={})
 """
