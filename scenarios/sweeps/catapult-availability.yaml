@@ -8,9 +8,15 @@ cases:
   central board:
     set:
       failures: [{parts: [pod/server, pod/board], mtbf: 30 d, repair: {exponential: 2 d}}]
-seeds: 10
+vary:
+  workload.applications.ranking.fallback: [null, ranking-software]
 plots:
   price: null
   power: null
-  availability: {type: bars, x: case, y: availability, x_label: Design, from_zero: false}
-  response: {type: bars, x: case, y: mean_response_time_s, x_label: Design, y_scale: 1000, y_label: Mean response time (ms)}
+  availability: &bars
+    type: bars
+    x: case
+    y: availability
+    by: workload.applications.ranking.fallback
+    labels: {case: Design, "~": no fallback, ranking-software: software as the fallback}
+  response: {<<: *bars, y: mean_response_time_s, y_scale: 1000, y_label: Mean response time (ms)}
