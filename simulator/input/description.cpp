@@ -124,6 +124,10 @@ private:
       options.push_back(fmt::format("[{}](#{})", title.substr(title.rfind('.') + 1),
                                     replace_all(replace_all(title, ".", ""), " ", "-")));
     }
+    // The section of a named form cannot tell what this use adds to it.
+    for (const Form& part : form.included) {
+      if (form.shape_name == "distribution") options.push_back(describe(part, path));
+    }
     return fmt::format("{}", fmt::join(options, " or "));
   }
 
