@@ -97,9 +97,9 @@ workload:
       mix:
         - application: nas-ft
           weight: 3
-          limits: [{max_response_time: 6 s}, {max_response_time: 7 s}, {max_price: 8500/month}, {max_price: 10000/month}]
+          limits: [{max_response_time: 7 s}, {max_response_time: 10 s}, {max_price: 8500/month}, {max_price: 10000/month}]
         - application: mri-q
-          limits: [{max_response_time: 4 s}, {max_response_time: 8 s}, {max_price: 20000/month}]
+          limits: [{max_response_time: 5 s}, {max_response_time: 8 s}, {max_price: 20000/month}]
     - rate: 100/day
       daily_curve: *by-day
       lifetime: until-done
@@ -111,7 +111,7 @@ workload:
     - {application: ranking, count: 6, source: cloud, in_turn: true}
     - {application: terasort, every: 1 d, source: cloud, lifetime: until-done}
   source_moves:
-    - {at: 10 d, from: user-0, to: user-23}
+    - {at: 10 d, from: user-0, to: user-3}
 
 policies:
   mapping: compact
@@ -123,7 +123,7 @@ failures:
 simulation: {duration: 30 d, warm_up: 2 d}
 output:
   report: true
-  sample_every: 3 h
+  sample_every: 12 h
   plots:
     gpu-use:
       type: time-series

@@ -29,15 +29,15 @@ std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
 }  // namespace
 
 std::optional<Metrics> EmptyPlatform::best(const Request& request) {
-  // A site that only passes data on, for nothing and at once, offers what its parent does.
+  // Sites that only pass data to one parent, for nothing and at once, all offer the same.
   const Platform& platform = planner_.platform();
   const Site& site = platform.sites[request.source.site];
   const auto is_free = [](const LinkType& link) { return link.rate() == infinity && link.latency == 0; };
   const bool passes_on = site.nodes.count == 0 && site.parent.valid() && platform.spec->links.empty() &&
                          is_free(*platform.links[site.uplink].type);
   const auto [entry, is_new] =
-      offers_.try_emplace({request.application, passes_on ? site.parent : request.source.site, request.source.node,
-                           request.pin.site, request.pin.node, request.input});
+      offers_.try_emplace({request.application, passes_on ? platform.sites.size() + site.parent : request.source.site,
+                           request.source.node, request.pin.site, request.pin.node, request.input});
   if (is_new) {
     Request without_limits = request;
     without_limits.max_price = without_limits.max_response_time = infinity;

@@ -45,7 +45,11 @@ std::string describe(const Obstacle& obstacle, const Planner& planner, const Req
       if (is_empty)
         return fmt::format("its {} tasks do not fit the {} devices even when all are free", application.slot_count(),
                            kinds_of(application));
-      return fmt::format("no {} has room", kinds_of(application));
+      return fmt::format("no {} {}has room", kinds_of(application),
+                         std::ranges::all_of(planner.platform().devices_in(obstacle.site),
+                                             [&](DeviceId id) { return planner.health().up(id); })
+                             ? ""
+                             : "is up and ");
     case Obstacle::Kind::link_full:
       return fmt::format("link {} has too little bandwidth{}", name_of(planner.platform(), obstacle.link),
                          is_empty ? "" : " left");

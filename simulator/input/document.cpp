@@ -210,15 +210,15 @@ DocumentPtr parse_yaml(const std::string& text, const Location& origin, const fs
   // The parser reads a whole bracketed value ahead, at great cost in memory, before it reports any of it.
   std::size_t line = 1;
   std::size_t depth = 0;
-  std::size_t commas = 0;
+  std::size_t marks = 0;
   for (const char letter : text) {
     line += letter == '\n' ? 1 : 0;
-    commas += letter == ',' ? 1 : 0;
+    marks += depth > 0 && std::string_view(",:?[{&*!\"'").find(letter) != std::string_view::npos ? 1 : 0;
     depth += letter == '[' || letter == '{' ? 1 : (letter == ']' || letter == '}') && depth > 0 ? SIZE_MAX : 0;
     if (depth > 10 * limits::yaml_depth)
       throw InputError(origin.at(line, 1),
                        fmt::format("the nesting is deeper than the limit of {}", limits::yaml_depth));
-    if (commas + line > limits::yaml_values)
+    if (marks > 3 * limits::yaml_values)
       throw InputError(origin.at(line, 1),
                        fmt::format("the file has more than the limit of {} values", limits::yaml_values));
   }

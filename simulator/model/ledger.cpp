@@ -40,20 +40,14 @@ void Ledger::release(const Claims& claims) {
   for (const Claim& claim : claims) add(claim.resource, static_cast<std::uint64_t>(claim.amount));
 }
 
-void Ledger::intersect(const Ledger& other, std::size_t resource) {
-  if (resource >= first_slot_word_) {
-    free_[resource] &= other.free_[resource];
-  } else if (other.free_[resource] < free_[resource]) {
-    add(resource, static_cast<std::uint64_t>(other.free_[resource] - free_[resource]));
-  }
-}
-
-void Ledger::intersect(const Ledger& other) {
-  for (std::size_t resource = 0; resource < free_.size(); ++resource) intersect(other, resource);
-}
-
 void Ledger::intersect(const Ledger& other, const Claims& claims) {
-  for (const Claim& claim : claims) intersect(other, claim.resource);
+  for (const auto& [resource, amount] : claims) {
+    if (is_slot_word(resource)) {
+      free_[resource] &= other.free_[resource];
+    } else if (other.free_[resource] < free_[resource]) {
+      add(resource, static_cast<std::uint64_t>(other.free_[resource] - free_[resource]));
+    }
+  }
 }
 
 Claims Ledger::beyond(const Claims& wanted, const Claims& held) const {

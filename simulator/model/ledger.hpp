@@ -38,9 +38,7 @@ public:
 
   void reserve(const Claims& claims);
   void release(const Claims& claims);
-  /// Keeps only what is free here and in the other ledger too.
-  void intersect(const Ledger& other);
-  /// The same, for the resources of these claims alone.
+  /// Of the resources of these claims, keeps only what is free in the other ledger too.
   void intersect(const Ledger& other, const Claims& claims);
   /// What `wanted` needs beyond `held`.
   [[nodiscard]] Claims beyond(const Claims& wanted, const Claims& held) const;
@@ -49,7 +47,6 @@ public:
 
 private:
   void add(std::size_t resource, std::uint64_t amount);
-  void intersect(const Ledger& other, std::size_t resource);
 
   std::vector<Amount> free_;
   std::array<double, dimension_count> totals_{};

@@ -95,6 +95,17 @@ std::vector<Part> descend(const Platform& platform, std::vector<Part> parts, std
 
 }  // namespace
 
+std::string_view role_name(const Link& link) {
+  constexpr std::array<std::string_view, 7> names{"uplink", "link", "software", "nic", "rack", "bus", "cable"};
+  return names.at(static_cast<std::size_t>(link.role));
+}
+
+SiteId site_of(const Platform& platform, const Link& link) {
+  if (link.role <= Link::Role::site_link) return SiteId(link.from);
+  if (link.role == Link::Role::cable) return platform.fabrics[link.from].site;
+  return link.role == Link::Role::bus ? platform.devices[link.from].site : platform.nodes[link.from].site;
+}
+
 std::string name_of(const Platform& platform, SiteId site) {
   const Tier& tier = platform.tier_of(site);
   return numbered(tier.name.text, site - platform.tier_sites[platform.sites[site].tier].first, tier.numbered);

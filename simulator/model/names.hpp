@@ -15,6 +15,10 @@ std::string name_of(const Platform& platform, LinkId link);
 std::string name_of(const Platform& platform, FabricId fabric);
 std::string name_of(const Platform& platform, const Place& place);
 
+/// "uplink", "nic", "cable" and so on.
+std::string_view role_name(const Link& link);
+SiteId site_of(const Platform& platform, const Link& link);
+
 /// A site, node or device, or else a link.
 struct Part {
   Place place;

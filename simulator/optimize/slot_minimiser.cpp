@@ -113,7 +113,8 @@ SlotPlan minimise_slots(const Topology& topology, const SlotDemands& demands) {
   if (Circuits other = route_with_any_slots(topology, demands, route_longest_first);
       slots_used(other) < slots_used(plan.circuits))
     plan.circuits = std::move(other);
-  double work = std::clamp(4e4 * static_cast<double>(demands.size()), 2e6, 5e7);
+  // Up to half a second of search, or a few seconds for thousands of flows.
+  double work = demands.size() > 3000 ? 1e8 : std::clamp(6e4 * static_cast<double>(demands.size()), 2e6, 2e7);
   while (open()) {
     std::optional<Circuits> fewer =
         negotiate(demands, SlotTable(topology, slots_used(plan.circuits) - 1), plan.circuits, work);

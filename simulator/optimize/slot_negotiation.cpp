@@ -53,8 +53,8 @@ private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
   static constexpr std::uint32_t blocked = UINT32_MAX - 1;
   static constexpr std::uint64_t impassable = 1ULL << 30;
-  static constexpr std::uint32_t hop_cost = 8;
-  static constexpr std::uint32_t eviction_cost = 24;
+  static constexpr std::uint32_t hop_cost = 16;
+  static constexpr std::uint32_t eviction_cost = 32;
 
   struct Cell {
     std::uint32_t owner = vacant;

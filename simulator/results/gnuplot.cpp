@@ -35,20 +35,21 @@ public:
     add_published();
     set_axes();
     if (clauses_.empty()) clauses_.emplace_back("[0:1] [0:1] NaN notitle");
-    const double height = plot_.type == Type::gantt
-                              ? std::clamp(1.6 + 0.35 * static_cast<double>(data_.y_categories.size()), 2.2, 12.0)
-                          : plot_.type == Type::grid ? 3.4
-                                                     : 4;
+    const double height =
+        plot_.type == Type::gantt  ? std::clamp(1.6 + 0.35 * static_cast<double>(data_.y_categories.size()), 2.2, 12.0)
+        : plot_.type == Type::grid ? 3.4
+                                   : 3.8 + 0.12 * static_cast<double>(std::min<std::size_t>(data_.series.size(), 40));
     const double width =
         plot_.type == Type::grid || plot_.type == Type::gantt || data_.x_categories.size() > 7 ? 8 : 6.4;
     write_file(folder / (plot_.name.text + ".dat"), numbers_);
     write_file(
         folder / (plot_.name.text + ".gp"),
-        fmt::format("set encoding utf8\nset terminal svg size {:.0f},{:.0f} font 'Helvetica,14' noenhanced background "
-                    "'white'\nset output {}\n{}plot {}\n"
-                    "set terminal pdfcairo size {}in,{}in font 'Helvetica,13' noenhanced\nset output {}\nreplot\n",
-                    100 * width, 100 * height, literal(plot_.name.text + ".svg"), settings_,
-                    fmt::join(clauses_, ", \\\n     "), width, height, literal(plot_.name.text + ".pdf")));
+        fmt::format(
+            "set encoding utf8\nset terminal svg size {:.0f},{:.0f} font 'Helvetica,14' noenhanced background "
+            "'white'\nset output {}\n{}plot {}\n"
+            "set terminal pdfcairo size {:.3g}in,{:.3g}in font 'Helvetica,13' noenhanced\nset output {}\nreplot\n",
+            100 * width, 100 * height, literal(plot_.name.text + ".svg"), settings_, fmt::join(clauses_, ", \\\n     "),
+            width, height, literal(plot_.name.text + ".pdf")));
   }
 
 private:
@@ -181,7 +182,8 @@ private:
         right = std::max(right, point.x);
       }
     }
-    const bool log_x = plot_.log_x && data_.x_categories.empty() && right > 0;
+    const bool spans_decades = plot_.type == Type::cdf && left > 0 && right > 300 * left;
+    const bool log_x = (plot_.log_x || spans_decades) && data_.x_categories.empty() && right > 0;
     if (log_x) set("logscale x");
     if (plot_.type == Type::lines && data_.x_categories.empty() && !log_x && right > left)
       set("xrange [{}:{}]", format_number(left - (right - left) / 20), format_number(right + (right - left) / 20));

@@ -88,7 +88,7 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
   }
   if (s["energy_j"] > 0)
     lines.emplace_back("energy",
-                       fmt::format("{:.4g} kWh, mean {:.0f} W", s["energy_j"] / joules_per_kwh, s["mean_power_w"]));
+                       fmt::format("{:.6g} kWh, mean {:.0f} W", s["energy_j"] / joules_per_kwh, s["mean_power_w"]));
   lines.emplace_back("makespan", time("makespan_s"));
   return lines;
 }

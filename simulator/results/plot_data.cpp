@@ -88,6 +88,9 @@ public:
                     : plot_.type == Type::cdf   ? "Share at or below"
                     : plot_.type == Type::gantt ? ""
                                                 : column_label(plot_, plot_.y[0].text);
+    if ((plot_.type == Type::time_series || plot_.type == Type::gantt) && data_.x_label == "Time (s)" &&
+        plot_.published.empty())
+      choose_time_unit();
     return std::move(data_);
   }
 
@@ -143,6 +146,19 @@ private:
       for (std::size_t i = (all.size() - 1) % (all.size() / 1000 + 1); i < all.size(); i += all.size() / 1000 + 1) {
         series.points.push_back({all[i].x, static_cast<double>(i + 1) / static_cast<double>(all.size()), 0});
       }
+    }
+  }
+
+  void choose_time_unit() {
+    double last = 0;
+    for (const PlotData::Series& series : data_.series) last = std::max(last, series.points.back().x);
+    const auto [seconds, name] = last > 4 * 86'400 ? std::pair(86'400.0, "days")
+                                 : last > 3 * 3600 ? std::pair(3600.0, "h")
+                                 : last < 0.5      ? std::pair(1e-3, "ms")
+                                                   : std::pair(1.0, "s");
+    data_.x_label = "Time (" + std::string(name) + ")";
+    for (PlotData::Series& series : data_.series) {
+      for (PlotData::Point& point : series.points) point = {point.x / seconds, point.y, point.extra / seconds};
     }
   }
 

@@ -37,6 +37,10 @@ double score_of(const MoveRecord& move) {
   return ratio(move.after.response_time, move.before.response_time) + ratio(move.after.price, move.before.price);
 }
 
+// Each is a file in metrics/.
+using AddMetrics = void(const Finished& run, Summary& summary);
+AddMetrics add_activity, add_capacity_use, add_energy;
+
 Summary summarise(const Finished& run, const std::vector<Group>& groups) {
   Summary summary = groups.front().summary;
   for (const auto add : {add_activity, add_capacity_use, add_energy}) add(run, summary);

@@ -53,10 +53,6 @@ struct Group {
 };
 std::vector<Group> summarise_groups(const Finished& run);
 
-void add_activity(const Finished& run, Summary& summary);
-void add_capacity_use(const Finished& run, Summary& summary);
-void add_energy(const Finished& run, Summary& summary);
-
 /// Everything in summary.json but the bound from hindsight. The keys are the same for every run.
 Summary summarise(const Finished& run, const std::vector<Group>& groups);
 

@@ -7,17 +7,6 @@
 
 namespace kumosim {
 
-std::string_view role_name(const Link& link) {
-  constexpr std::array<std::string_view, 7> names{"uplink", "link", "software", "nic", "rack", "bus", "cable"};
-  return names.at(static_cast<std::size_t>(link.role));
-}
-
-SiteId site_of(const Platform& platform, const Link& link) {
-  if (link.role <= Link::Role::site_link) return SiteId(link.from);
-  if (link.role == Link::Role::cable) return platform.fabrics[link.from].site;
-  return link.role == Link::Role::bus ? platform.devices[link.from].site : platform.nodes[link.from].site;
-}
-
 TimeSeries::TimeSeries(const Platform& platform, const fs::path& folder)
     : platform_(platform),
       table_(folder / "timeseries.csv", {"time_s", "tier", "kind", "utilisation", "throughput_mbps", "power_w"}) {}

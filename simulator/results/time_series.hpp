@@ -19,8 +19,4 @@ private:
   double last_time_ = 0;
 };
 
-/// "uplink", "nic", "cable" and so on.
-std::string_view role_name(const Link& link);
-SiteId site_of(const Platform& platform, const Link& link);
-
 }  // namespace kumosim
