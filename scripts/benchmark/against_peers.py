@@ -16,7 +16,8 @@ def number_after(label: str, text: str) -> float:
 def simulation(bench: Bench) -> None:
     heading("Simulation against SimPy", "scenario", "kumosim, invocations per CPU-second", "SimPy", "ratio", "target",
             "mean response, ours and SimPy's", "memory")
-    for name, scale, gap, target in (("", 1, 60, 20), ("-x100", 100, 60, 12), ("-busy", 1, 2, 4), ("-busy-x100", 100, 2, 4)):
+    cases = (("", 1, 60, 20), ("-x100", 100, 60, 12), ("-busy", 1, 2, 4), ("-busy-x100", 100, 2, 4))
+    for name, scale, gap, target in cases:
         ours = bench.run(f"bench/edge-requests{name}")
         rate = bench.summary()["invocations"] / ours.cpu_s
         peer = bench.once("/usr/bin/python3", ROOT / "scripts/peers/edge_requests_simpy.py", scale, 2e6, gap).output
@@ -31,7 +32,8 @@ def compare_round(bench: Bench, scenario: Path, model: Path) -> tuple[float, flo
     ours = bench.run(scenario)
     peer = bench.measure("highs", "--options_file", "highs.txt", model)
     summary = bench.summary()
-    if summary["unproven_rounds"] > 0 or abs(summary["satisfaction_gain"] + number_after("Primal bound", peer.output)) > 1e-4:
+    difference = summary["satisfaction_gain"] + number_after("Primal bound", peer.output)
+    if summary["unproven_rounds"] > 0 or abs(difference) > 1e-4:
         raise SystemExit(f"{scenario}: kumosim and HiGHS do not prove the same optimum")
     return ours.wall_s, peer.wall_s
 

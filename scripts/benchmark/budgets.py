@@ -31,7 +31,8 @@ def scale(bench: Bench) -> None:
                          f"workload.applications.detector.invocations={{file: {trace}}}")
         report(f"{rows:,} invocation times from CSV", cost, "constant memory")
     cost = bench.run(ROOT / "examples/python/scenario.yaml", "workload.invocations=null", "simulation=null",
-                     "policies.reconfiguration=none", "workload.requests.count=50000", "workload.requests.lifetime=1000 s")
+                     "policies.reconfiguration=none", "workload.requests.count=50000",
+                     "workload.requests.lifetime=1000 s")
     report("50,000 requests through a Python policy", cost, "10,000 a second",
            f"{bench.summary()['placed'] / cost.wall_s:,.0f} decisions a second")
     report("all figures", bench.kumosim("figures", "--out", "figures"), "30 s")

@@ -12,7 +12,8 @@ def mixed_case(path: Path, seed: int) -> Path:
         on_gpu = draw.random() < 0.75
         needs = f"{draw.randint(1, 8) / 2} GB" if on_gpu else f"{draw.choice([8, 12, 15, 18, 25, 30])}%"
         applications[f"app-{number}"] = {
-            "tasks": {"t": {"device": "gpu" if on_gpu else "fpga", "needs": needs, "time": f"{draw.uniform(2, 8):.2f} s"}},
+            "tasks": {"t": {"device": "gpu" if on_gpu else "fpga", "needs": needs,
+                            "time": f"{draw.uniform(2, 8):.2f} s"}},
             "flows": [{"from": "source", "to": "t", "size": f"{draw.uniform(0.02, 0.2):.3f} MB",
                        "bandwidth": f"{draw.choice([0.3, 0.5, 0.8, 1.1, 1.7])} Mbps"}]}
     requests = {"count": 500, "minimize": ["price", "response_time"], "mix": [{"application": a} for a in applications]}

@@ -49,7 +49,8 @@ class Bench:
         return self.measure(self.program, *arguments)
 
     def run(self, scenario: object, *changes: str) -> Cost:
-        return self.kumosim("run", scenario, *[f"--set={change}" for change in changes], "--allow-commands", "--out=run")
+        options = [f"--set={change}" for change in changes]
+        return self.kumosim("run", scenario, *options, "--allow-commands", "--out=run")
 
     def sweep(self, *arguments: object) -> Cost:
         """Into a new folder, since a sweep repeats nothing that it has done."""

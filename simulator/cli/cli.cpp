@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "core/error.hpp"
 #include "core/installation.hpp"
+#include "input/timestamp.hpp"
 
 namespace kumosim {
 namespace {
@@ -146,7 +147,7 @@ private:
     command.add_option("--latency", options.latency, "graphml, gml: for edges with no coordinates (default: 5 ms)");
     command.add_option("--column", options.column, "times: the column of times");
     command.add_option("--date-order", options.date_order, "times: for dates like 01/02/2024")
-        ->check(CLI::IsMember({"day-first", "month-first"}));
+        ->check(CLI::IsMember(date_order_names()));
   }
 
   CLI::App app_{"kumosim simulates CPU, GPU and FPGA sites from the edge to the cloud.", "kumosim"};

@@ -21,7 +21,7 @@ constexpr std::size_t connections = 5'000'000;  // between them
 constexpr std::size_t invocations_in_flight = 20'000'000;
 constexpr std::size_t timed_events = 20'000'000;  // samples, timed rounds or failures in one run
 constexpr std::size_t sweep_runs = 1'000'000;
-constexpr std::size_t flows = 300'000;  // for kumosim route
-constexpr double largest_number = 1e18;
+constexpr std::size_t flows = 300'000;   // for kumosim route
+constexpr double largest_number = 1e18;  // with its unit applied; Unix time in nanoseconds is larger
 
 }  // namespace kumosim::limits

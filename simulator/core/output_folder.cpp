@@ -17,9 +17,11 @@ namespace {
 constexpr const char* manifest_name = ".kumosim";
 
 /// Files that are meant to be edited have a fingerprint, so that edits are not lost.
-std::string manifest_line(const fs::path& folder, const fs::path& name) {
-  const bool editable = name.extension() == ".yaml" || name.extension() == ".gp" || name.extension() == ".dot";
-  return (editable ? fingerprint(read_file(folder / name, limits::table_bytes)) : "-") + " " + name.string();
+std::string manifest_line(const fs::path& folder, const fs::path& name, const std::string& command) {
+  const bool is_input = command == "import" || *name.begin() == "inputs";
+  const bool editable =
+      is_input || name.extension() == ".yaml" || name.extension() == ".gp" || name.extension() == ".dot";
+  return (editable ? fingerprint_file(folder / name) : "-") + " " + name.string();
 }
 
 /// Removes what runs that were killed left behind.
@@ -66,7 +68,7 @@ std::set<std::string> OutputFolder::check_target() const {
   if (lines[0] != command_) refuse("this folder holds what another kumosim command wrote");
   for (const std::string& line : lines) {
     const std::string name = line.substr(line.find(' ') + 1);
-    if (added.erase(name) > 0 && line != manifest_line(target_, name))
+    if (added.erase(name) > 0 && line != manifest_line(target_, name, command_))
       refuse(name + " has been edited since kumosim wrote it");
   }
   return added;
@@ -74,7 +76,7 @@ std::set<std::string> OutputFolder::check_target() const {
 
 void OutputFolder::commit() {
   std::string manifest = command_ + "\n";
-  for (const std::string& name : files_below(staging_)) manifest += manifest_line(staging_, name) + "\n";
+  for (const std::string& name : files_below(staging_)) manifest += manifest_line(staging_, name, command_) + "\n";
   write_file(staging_ / manifest_name, manifest);
   for (const std::string& name : check_target()) {
     if (fs::exists(staging_ / name))

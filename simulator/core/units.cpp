@@ -233,7 +233,7 @@ double parse_number(std::string_view text, DecimalMark mark) {
   std::optional<double> value = mark == DecimalMark::comma ? std::nullopt : plain_number(text);
   if (!value) value = separated_number(std::string(trim(with_plain_spaces(text))), mark);
   if (!value) throw ValueError(in_quotes(text) + " is not a number");
-  if (std::abs(*value) > limits::largest_number) throw ValueError(in_quotes(text) + " is too large");
+  if (std::abs(*value) > 10 * limits::largest_number) throw ValueError(in_quotes(text) + " is too large");
   return *value;
 }
 
@@ -277,6 +277,27 @@ Quantity parse_quantity(std::string_view text, Unit unit, DecimalMark mark) {
   if (result.value > 0 && result.value < 1 / limits::largest_number)
     throw ValueError(in_quotes(text) + " is too small");
   return result;
+}
+
+bool same_currency(std::string_view written, std::string_view currency) {
+  static const std::map<std::string, std::string_view, std::less<>> signs{{"$", "usd cad aud nzd sgd hkd twd mxn"},
+                                                                          {"€", "eur"},
+                                                                          {"£", "gbp"},
+                                                                          {"¥", "jpy cny"},
+                                                                          {"￥", "jpy cny"},
+                                                                          {"円", "jpy"},
+                                                                          {"yen", "jpy"}};
+  const auto stands_for = [](const std::string& sign, const std::string& code) {
+    return signs.contains(sign) && signs.at(sign).find(code) != std::string_view::npos;
+  };
+  const std::string a = lower_case(written);
+  const std::string b = lower_case(currency);
+  return a.empty() || b.empty() || a == b || stands_for(a, b) || stands_for(b, a);
+}
+
+void check_currency(std::string_view written, std::string_view currency) {
+  if (!same_currency(written, currency))
+    throw ValueError(fmt::format("is in {}, but the currency is {}", in_quotes(written), in_quotes(currency)));
 }
 
 std::string_view unit_name(Unit unit) { return text_of(unit).name; }

@@ -48,6 +48,11 @@ std::string_view unit_of(std::string_view text);
 /// The length of "ms", "hours" and their like.
 std::optional<double> seconds_in(std::string_view unit);
 
+/// Whether a code or sign, as "JPY" or "¥", can stand for this currency. Either may be empty.
+bool same_currency(std::string_view written, std::string_view currency);
+/// Throws ValueError if it cannot.
+void check_currency(std::string_view written, std::string_view currency);
+
 std::string_view unit_name(Unit unit);
 /// With a fitting prefix, in a form that parse_quantity reads.
 std::string format_quantity(double value, Unit unit);

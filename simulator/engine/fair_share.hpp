@@ -13,6 +13,7 @@ public:
   struct Entry {
     double mark;  ///< the common progress at which it is done
     Item* item;
+    std::size_t order;  ///< items that end together are handed over as they came
   };
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
@@ -24,7 +25,7 @@ public:
   void add(double now, double work, Item* item) {
     progress_ = entries_.empty() ? 0 : progress_ + (now - updated_) * rate_;
     updated_ = now;
-    entries_.push_back({progress_ + work, item});
+    entries_.push_back({progress_ + work, item, added_++});
     std::push_heap(entries_.begin(), entries_.end(), later);
   }
 
@@ -50,11 +51,14 @@ public:
   void clear() { entries_.clear(); }
 
 private:
-  static constexpr auto later = [](const Entry& a, const Entry& b) { return a.mark > b.mark; };
+  static constexpr auto later = [](const Entry& a, const Entry& b) {
+    return a.mark != b.mark ? a.mark > b.mark : a.order > b.order;
+  };
 
   double progress_ = 0;
   double updated_ = 0;
   double rate_ = 0;
+  std::size_t added_ = 0;
   SmallVector<Entry, 2> entries_;
 };
 

@@ -74,6 +74,12 @@ void explain_rejection(const Planner& planner, const Request& request, const Led
     outcome.reason = missing_device(planner.workload().application_of(request));
   } else {
     outcome.cause = causes.at(static_cast<std::size_t>(std::ranges::max_element(obstacles, {}, &Obstacle::kind)->kind));
+    const auto is_full = [&](const Obstacle& obstacle) {
+      return obstacle.kind == Obstacle::Kind::device_full &&
+             std::ranges::any_of(planner.platform().devices_in(obstacle.site),
+                                 [&](DeviceId id) { return planner.health().up(id); });
+    };
+    if (outcome.cause == "device_full" && std::ranges::none_of(obstacles, is_full)) outcome.cause = "site_down";
     obstacles.erase(std::unique(obstacles.begin(), obstacles.end(),
                                 [](auto& a, auto& b) { return a.site == b.site && a.kind == b.kind; }),
                     obstacles.end());

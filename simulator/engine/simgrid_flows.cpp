@@ -1,5 +1,6 @@
 #include "engine/simgrid_flows.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <simgrid/kernel/resource/Model.hpp>
@@ -100,7 +101,7 @@ public:
     const Handle handle = unused_.back();
     unused_.pop_back();
     const auto units = static_cast<std::uint64_t>(std::max(1.0, std::round(bytes * units_per_byte)));
-    flows_[handle] = {s4u::Comm::sendto_async(world.sender, world.receiver, units), owner, false};
+    flows_[handle] = {s4u::Comm::sendto_async(world.sender, world.receiver, units), owner, false, started_++};
     running_.emplace(flows_[handle].comm.get(), handle);
     return handle;
   }
@@ -123,6 +124,7 @@ private:
     s4u::CommPtr comm;
     void* owner;
     bool done;
+    std::size_t order;
   };
 
   void forget(Handle handle) {
@@ -163,6 +165,7 @@ private:
   void settle() {
     settling_ = false;
     if (!cancelled_.empty()) step_to(0);
+    std::ranges::sort(done_, {}, [&](Handle handle) { return flows_[handle].order; });
     for (const Handle handle : std::exchange(done_, {})) {
       void* owner = flows_[handle].owner;
       forget(handle);
@@ -193,6 +196,7 @@ private:
   std::vector<s4u::CommPtr> cancelled_;  // these keep their shares, and must live, until the engine has taken a step
   std::unordered_map<const s4u::Activity*, Handle> running_;
   std::unordered_map<std::size_t, std::size_t> link_of_;
+  std::size_t started_ = 0;
   double offset_ = 0;
   double next_completion_ = 0;
   std::uint64_t version_ = 0;

@@ -140,8 +140,7 @@ bool declare_gaps(Value& value, Distribution& gap) {
 }
 
 void declare_date_order(Value& value, DateOrder& order) {
-  value.choice("date_order", "For dates like 01/02/2024, if no row of the file tells.", order,
-               {"automatic", "day-first", "month-first"});
+  value.choice("date_order", "For dates like 01/02/2024, if no row of the file tells.", order, date_order_names());
 }
 
 void declare_invocations(Value& value, InvocationPlan& plan) {

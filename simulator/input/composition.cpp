@@ -110,9 +110,10 @@ private:
 
 DocumentPtr set_below(const DocumentPtr& document, std::string_view path, const DocumentPtr& value,
                       const Override& change) {
-  if (path.empty()) return value;
+  if (path.empty() && (document || value->kind != Kind::null)) return value;
   auto result = std::make_shared<Document>(
       document ? *document : Document{Kind::null, change.where, value->folder, {}, {}, {}, false, true});
+  if (path.empty()) return result;  // removing what is not there may be a slip, for the reader to judge
   std::size_t end = std::min(path.find('.'), path.size());
   const auto rest = [&] { return path.substr(std::min(end + 1, path.size())); };
   const bool is_index = end > 0 && path.substr(0, end).find_first_not_of("0123456789") == std::string_view::npos;
@@ -135,6 +136,11 @@ DocumentPtr set_below(const DocumentPtr& document, std::string_view path, const 
       end = key.text.size();  // names may hold dots
   }
   auto entry = entry_of(*result, path.substr(0, end));
+  const bool removes = rest().empty() && value->kind == Kind::null;
+  if (entry != result->entries.end() && removes) {
+    result->entries.erase(entry);
+    return result;
+  }
   if (entry == result->entries.end())
     entry = result->entries.insert(entry, {Name{std::string(path.substr(0, end)), change.where}, nullptr});
   entry->second = set_below(entry->second, rest(), value, change);

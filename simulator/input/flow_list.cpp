@@ -66,7 +66,12 @@ FlowList load_flows(const std::string& file_or_pattern, std::size_t boards) {
                              [](std::string_view word) { return word.starts_with('#') || word.starts_with("//"); }) -
         words.begin()));
     if (words.empty()) return;
-    if (flows.list.demands.empty() && std::string_view("+-0123456789").find(words[0][0]) == std::string_view::npos) {
+    const auto is_number = [](std::string_view word) {
+      return word.find_first_not_of("+-0123456789") == std::string_view::npos;
+    };
+    const bool is_flow_with_a_slip =
+        words.size() <= 3 && words.size() > 1 && words[0].size() <= 3 && is_number(words[1]);
+    if (flows.list.demands.empty() && !is_number(words[0]) && !is_flow_with_a_slip) {
       const std::string first = lower_case(words[0]);
       if (first == "flow" || first == "id" || first == "flow_id")
         throw ValueError("the columns must be source, destination, and then the flow id");

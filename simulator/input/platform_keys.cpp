@@ -200,6 +200,8 @@ void declare_fabric(Value& value, FabricType& fabric) {
   value.check([&] {
     if (shape.empty() == cables.empty()) throw ValueError("give either a topology or cables");
     if (fabric.stdm && fabric.cable.rate() == infinity) throw ValueError("an STDM fabric's cable needs a bandwidth");
+    if (fabric.stdm && !(fabric.cable.trace.empty() && fabric.cable.stages.empty() && !fabric.cable.half_duplex))
+      throw ValueError("an STDM fabric's cable cannot have a trace or stages, or be half duplex");
     std::size_t boards = 0;
     for (const auto& [a, b] : cables) boards = std::max<std::size_t>({boards, a + 1, b + 1});
     fabric.topology =

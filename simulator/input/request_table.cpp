@@ -32,7 +32,9 @@ struct TaskColumns {
 class RequestTable {
 public:
   RequestTable(const fs::path& path, DateOrder order, Catalogue& catalogue)
-      : catalogue_(catalogue), table_(path, arrival_names()), clock_(table_, arrival_, order) {
+      : catalogue_(catalogue),
+        table_(path, arrival_names(), catalogue.platform().spec->currency),
+        clock_(table_, arrival_, order) {
     table_.find({"id", "request", "name"});
     for (std::size_t i = 0; i < catalogue.workload().declared; ++i) {
       for (const Task& task : catalogue.workload().applications[i].tasks) add_task_columns(task.name.text);

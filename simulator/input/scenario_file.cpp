@@ -49,7 +49,9 @@ void declare_simulation(Value& value, SimulationSettings& settings) {
   value.key("duration", "Nothing new starts after this. Default: until all is over.",
             [&](Value& time) { time.positive(settings.duration, Unit::time); });
   value.key("warm_up", "What arrives before this is left out of the statistics.", settings.warm_up, Unit::time);
-  value.key("shortcuts", "With `false`, SimGrid solves every shared flow. The times are the same; it is only slower.",
+  value.key("shortcuts",
+            "With `false`, SimGrid solves every shared flow. That is slower, and gives the same times but for "
+            "rounding, which can reorder events that coincide.",
             settings.shortcuts);
   value.check([&] {
     if (settings.warm_up >= settings.duration) throw ValueError("warm_up must be shorter than duration");
@@ -93,18 +95,12 @@ void declare_scenario(Value& value, ScenarioSpec& spec) {
 }
 
 void check_currencies(const PlatformSpec& platform, Reading& reading) {
-  const auto is_code = [](const std::string& text) {
-    return text.size() == 3 && std::ranges::all_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
-  };
   std::string currency = platform.currency;
   for (const auto& [code, where] : reading.currencies) {
     if (currency.empty()) currency = code;
-    if (keyword(code) == keyword(currency) ||
-        (!is_code(code) && std::ranges::none_of(code, [](unsigned char c) { return std::isalnum(c) != 0; })) ||
-        code == "yen")
-      continue;
-    reading.errors.error(
-        where, fmt::format("this price is in {}, but the currency is {}", in_quotes(code), in_quotes(currency)));
+    if (!same_currency(code, currency))
+      reading.errors.error(
+          where, fmt::format("this price is in {}, but the currency is {}", in_quotes(code), in_quotes(currency)));
   }
 }
 
@@ -118,6 +114,18 @@ std::vector<FailurePlan> resolve_failures(const std::vector<FailureSpec>& specs,
                      [&] { std::ranges::copy(select_parts(platform, name.text), std::back_inserter(plan.parts)); });
   }
   return plans;
+}
+
+/// Leaves what has had errors harmless, so that the names in the rest can still be looked up.
+void drop_broken_parts(ScenarioSpec& spec) {
+  for (Tier& tier : spec.platform.tiers)
+    std::erase_if(tier.fabrics, [](const FabricType& fabric) { return !fabric.topology || fabric.members.empty(); });
+  std::erase_if(spec.platform.links, [](const SiteLink& link) { return link.from.empty() || link.to.empty(); });
+  for (Application& application : spec.workload.applications) {
+    std::erase_if(application.flows, [](const Flow& flow) { return flow.from.empty() || flow.to.empty(); });
+    if (application.tasks.empty()) application.tasks.emplace_back();
+    for (Task& task : application.tasks) task.variants.resize(std::max<std::size_t>(task.variants.size(), 1));
+  }
 }
 
 DocumentPtr with_value(const DocumentPtr& document, const std::string& key, const std::string& value) {
@@ -160,22 +168,11 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands) {
   }
   // Names are looked up even after errors elsewhere, so that one pass finds as much as it can.
   Scenario& scenario = loaded.scenario;
-  const auto has_holes = [](const Tier& tier) {
-    return std::ranges::any_of(tier.fabrics, [](const FabricType& fabric) { return !fabric.topology; });
-  };
-  const auto is_broken = [](const Application& application) {
-    return application.tasks.empty() ||
-           std::ranges::any_of(application.tasks, [](const Task& task) { return task.variants.empty(); }) ||
-           std::ranges::any_of(application.flows, [](const Flow& flow) { return flow.from.empty(); });
-  };
-  if (reading.errors.count() > 0 &&
-      (spec.platform.tiers.empty() || std::ranges::any_of(spec.platform.tiers, has_holes)))
-    reading.errors.throw_if_any();
-  const bool built =
-      reading.errors.attempt(document->where, [&] { scenario.platform = Platform::build(std::move(spec.platform)); });
-  if (!built || (reading.errors.count() > 0 &&
-                 (spec.workload.applications.empty() || std::ranges::any_of(spec.workload.applications, is_broken))))
-    reading.errors.throw_if_any();
+  if (reading.errors.count() > 0) drop_broken_parts(spec);
+  if (spec.platform.tiers.empty()) reading.errors.throw_if_any();
+  const bool built = reading.errors.attempt(
+      document->where, [&] { scenario.platform = Platform::build(std::move(spec.platform), reading.errors); });
+  if (!built || spec.workload.applications.empty()) reading.errors.throw_if_any();
   scenario.settings = spec.settings;
   scenario.workload = build_workload(std::move(spec.workload), scenario.platform, spec.settings, reading);
   scenario.failures = resolve_failures(spec.failures, scenario.platform, reading.errors);
@@ -221,7 +218,9 @@ Platform load_platform_alone(const Document& document) {
                 [&](Value& value) { declare_platform(value, spec); });
   check_currencies(spec, reading);
   reading.errors.throw_if_any();
-  return Platform::build(std::move(spec));
+  Platform platform = Platform::build(std::move(spec), reading.errors);
+  reading.errors.throw_if_any();
+  return platform;
 }
 
 void check_workload_alone(const Document& document) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace kumosim {
@@ -39,7 +40,8 @@ std::optional<double> scale_of(std::string suffix, Unit unit) {
   const std::string lower = lower_case(suffix);
   if (unit == Unit::price) suffix = "/" + replace_all(lower.substr(lower.rfind('_') + 1), "per", "");
   // In a header, where everything is often in one case, "mb" means megabytes.
-  if (unit == Unit::size && suffix == lower && suffix.ends_with('b')) suffix.back() = 'B';
+  // "Mb" may be megabits or title case, so it is not taken for a unit.
+  if (unit == Unit::size && suffix.ends_with('b')) suffix.back() = suffix == lower ? 'B' : '?';
   if (unit == Unit::bandwidth)
     suffix = suffix.ends_with("BPS") ? lower : replace_all(replace_all(suffix, "_per_", "/"), "_", "/");
   try {
@@ -56,10 +58,27 @@ bool says_missing(std::string_view cell) {
   return words.contains(lower_case(cell));
 }
 
+/// Data can start with a hash too: an id such as #1, or a spreadsheet's #REF!.
+bool is_comment(const std::vector<std::string>& cells) {
+  const std::string& first = cells[0];
+  const bool alone = cells.size() == 1 && !first.ends_with('!') && !first.ends_with('?') && !says_missing(first);
+  return first.starts_with("# ") || (first.starts_with('#') && alone);
+}
+
+/// "20240131", "202401311800" or "20240131180000".
+std::optional<Timestamp> compact_date(std::string_view cell) {
+  if ((cell.size() != 8 && cell.size() != 12 && cell.size() != 14) || !cell.starts_with("20") ||
+      cell.find_first_not_of("0123456789") != std::string_view::npos)
+    return {};
+  const std::string digits = std::string(cell) + "000000";
+  return Timestamp::parse(
+      fmt::format("{} {}:{}:{}", cell.substr(0, 8), digits.substr(8, 2), digits.substr(10, 2), digits.substr(12, 2)));
+}
+
 }  // namespace
 
-Table::Table(const fs::path& path, const std::vector<std::string>& landmark)
-    : path_(path), file_(Location::of_file(path)) {
+Table::Table(const fs::path& path, const std::vector<std::string>& landmark, std::string currency)
+    : currency_(std::move(currency)), path_(path), file_(Location::of_file(path)) {
   find_header(landmark);
   find_decimal_mark();
   used_.resize(header_.size());
@@ -123,6 +142,12 @@ Table::Column Table::find(const std::vector<std::string>& names, Unit unit) {
       if (column)
         throw InputError(file_.at(header_line_, i + 1),
                          fmt::format("column {} repeats {}", in_quotes(header_[i]), in_quotes(header_[column.index])));
+      for (const std::string& word : split(unit == Unit::price ? *rest : "", '_')) {
+        if (word.size() != 3 || lower_case(word) == "per" || seconds_in(word) || same_currency(word, currency_))
+          continue;
+        throw InputError(file_.at(header_line_, i + 1),
+                         fmt::format("this column is in {}, but the currency is {}", word, currency_));
+      }
       column = {i, unit, scale};
       used_[i] = true;
     }
@@ -158,8 +183,7 @@ std::vector<std::string> Table::unused_columns() const {
 }
 
 bool Table::next() {
-  while ((row_ = reader_->next()) != nullptr &&
-         ((row_->cells[0].starts_with('#') && !says_missing(row_->cells[0])) || row_->cells == header_)) {
+  while ((row_ = reader_->next()) != nullptr && (is_comment(row_->cells) || row_->cells == header_)) {
   }
   for (std::size_t i = header_.size(); row_ != nullptr && i < row_->cells.size(); ++i) {
     if (row_->cells[i].empty()) continue;
@@ -180,14 +204,29 @@ void Table::fail(const Column& column, std::string_view cause) const {
   throw InputError(where(column), fmt::format("{} {}", header_[column.index], cause));
 }
 
+/// Takes the currency off a price such as "$500" or "500 JPY", and checks it.
+std::string_view Table::without_currency(std::string_view cell) const {
+  const std::size_t first = cell.find_first_of("0123456789");
+  if (first == std::string_view::npos || cell[0] == '-' || cell[0] == '.' || cell[0] == '+') return cell;
+  check_currency(trim(cell.substr(0, first)), currency_);
+  cell.remove_prefix(first);
+  const std::string_view after = unit_of(cell);
+  check_currency(trim(after.substr(0, std::min(after.find('/'), after.find("per ")))), currency_);
+  return after.find('/') == std::string_view::npos && after.find("per ") == std::string_view::npos
+             ? trim(cell.substr(0, cell.size() - after.size()))
+             : cell;
+}
+
 std::optional<double> Table::quantity(const Column& column) const {
   std::string_view cell = text(column);
   if (cell.empty()) return {};
-  for (const std::string_view sign : {"$", "€", "£", "¥", "￥"}) {
-    if (column.unit == Unit::price && cell.starts_with(sign)) cell = trim(cell.substr(sign.size()));
-    if (column.unit == Unit::price && cell.ends_with(sign)) cell = trim(cell.substr(0, cell.size() - sign.size()));
-  }
   try {
+    if (column.unit == Unit::price) cell = without_currency(cell);
+    if (column.unit == Unit::time && std::ranges::count(cell, ':') == 2) {
+      if (const std::optional<Timestamp> length = Timestamp::parse(cell);
+          length && !length->has_date && length->seconds >= 0)
+        return length->seconds;
+    }
     if (!unit_of(cell).empty() && (cell.back() < '0' || cell.back() > '9'))
       return parse_quantity(cell, column.unit, mark_).value;
     if (separator_ == ';' && mark_ == DecimalMark::unknown && cell.find('.') != std::string_view::npos &&
@@ -198,6 +237,7 @@ std::optional<double> Table::quantity(const Column& column) const {
     }
     const double number = parse_number(cell, mark_);
     if (number < 0) throw ValueError(in_quotes(cell) + " must not be negative");
+    if (number * column.scale.value_or(1) > limits::largest_number) throw ValueError(in_quotes(cell) + " is too large");
     return column.scale                  ? number * *column.scale
            : column.unit == Unit::number ? number
                                          : parse_quantity(cell, column.unit, mark_).value;
@@ -208,57 +248,74 @@ std::optional<double> Table::quantity(const Column& column) const {
 
 double Table::required_quantity(const Column& column) const {
   const std::optional<double> value = quantity(column);
-  if (!value) fail(column, "is empty");
+  if (!value) fail(column, "has no value");
   return *value;
 }
 
-/// Any day above 12 tells the order. It does not matter if all rows are of one day.
+/// An order is ruled out by a row that it makes no day of. Those that are left must agree on the gaps between rows.
 void Table::Clock::settle_date_order() {
+  struct Reading {
+    DateOrder order;
+    std::optional<long> first;
+    std::size_t digest = 0;
+  };
+  std::vector<Reading> readings{{DateOrder::month_first, {}}, {DateOrder::day_first, {}}, {DateOrder::year_first, {}}};
   CsvReader reader(table_.path_, table_.separator_);
-  std::set<std::pair<long, long>> days;
-  for (const CsvRow* row = nullptr; order_ == DateOrder::unknown && (row = reader.next()) != nullptr;) {
+  for (const CsvRow* row = nullptr; readings.size() > 1 && (row = reader.next()) != nullptr;) {
     const auto stamp = row->line > table_.header_line_ && column_.index < row->cells.size()
                            ? Timestamp::parse(row->cells[column_.index])
                            : std::nullopt;
     if (!stamp || !stamp->has_date) continue;
-    days.emplace(stamp->month, stamp->order_is_open ? stamp->day : -stamp->day);
-    if (stamp->order_is_open && std::max(stamp->month, stamp->day) > 12)
-      order_ = stamp->month > 12 ? DateOrder::day_first : DateOrder::month_first;
+    std::erase_if(readings, [&](const Reading& reading) { return !stamp->days(reading.order); });
+    for (Reading& reading : readings) {
+      const long day = stamp->days(reading.order).value_or(0);
+      reading.first = reading.first.value_or(day);
+      reading.digest = reading.digest * 1'000'003 + static_cast<std::size_t>(day - *reading.first);
+    }
   }
-  if (order_ != DateOrder::unknown) return;
-  if (days.size() > 1)
-    table_.fail(column_, in_quotes(table_.text(column_)) +
-                             " may have the day or the month first; give date_order, or write dates as 2024-01-31");
-  order_ = DateOrder::month_first;
+  if (std::ranges::any_of(readings, [&](const Reading& reading) { return reading.digest != readings[0].digest; })) {
+    table_.fail(
+        column_,
+        in_quotes(table_.text(column_)) +
+            " may have its day, month and year in several orders; give date_order, or write dates as 2024-01-31");
+  }
+  order_ = readings.empty() ? DateOrder::month_first : readings[0].order;
+}
+
+double Table::Clock::read_date(const Timestamp& stamp) {
+  if (stamp.order_is_open && order_ == DateOrder::unknown) settle_date_order();
+  const std::optional<long> day = stamp.days(order_);
+  if (!day) table_.fail(column_, in_quotes(table_.text(column_)) + " is not a day of the calendar");
+  absolute_ = true;
+  first_day_ = first_day_.value_or(*day);
+  return static_cast<double>(*day - *first_day_) * 86'400 + stamp.seconds;
 }
 
 double Table::Clock::read() {
   const std::string_view cell = table_.text(column_);
-  const bool looks_like_date = cell.find_first_of(":/") != std::string_view::npos || !unit_of(cell).empty() ||
-                               std::ranges::count(cell, '.') == 2;
-  const std::optional<Timestamp> stamp = looks_like_date ? Timestamp::parse(cell) : std::nullopt;
-  if (stamp && stamp->has_date ? first_number_.has_value() : first_day_.has_value())
-    table_.fail(column_, in_quotes(cell) + " is not of the same kind as the times above it");
-  if (stamp && stamp->has_date) {
-    if (stamp->order_is_open && order_ == DateOrder::unknown) settle_date_order();
-    absolute_ = true;
-    try {
-      const long day = stamp->days(order_);
-      if (!first_day_) first_day_ = day;
-      return static_cast<double>(day - *first_day_) * 86'400 + stamp->seconds;
-    } catch (const ValueError& failure) {
-      table_.fail(column_, in_quotes(cell) + " " + failure.what());
-    }
-  }
+  const auto refuse = [&](const char* cause) { table_.fail(column_, in_quotes(cell) + cause); };
+  const bool has_date_marks = cell.find_first_of(":/") != std::string_view::npos;
+  const bool looks_like_date = has_date_marks || !unit_of(cell).empty() || std::ranges::count(cell, '.') == 2;
+  const std::optional<Timestamp> stamp = looks_like_date                 ? Timestamp::parse(cell)
+                                         : column_.scale || last_number_ ? std::nullopt
+                                                                         : compact_date(cell);
+  if (has_date_marks && !stamp)
+    refuse(" cannot be read as a date or time; write as 2024-01-31 18:00:00, with any zone as +09:00");
+  const bool is_date = stamp && stamp->has_date;
+  if (is_date ? last_number_.has_value() : first_day_.has_value())
+    refuse(" is not of the same kind as the times above it");
+  if (is_date) return read_date(*stamp);
+
   constexpr double epoch_in_1990 = 6.3e8;
   constexpr double epoch_in_5138 = 1e11;
-  const double seconds = stamp ? stamp->seconds : table_.required_quantity(column_);
-  if (seconds >= epoch_in_5138)
-    table_.fail(column_,
-                in_quotes(cell) + " is too large for seconds; add the unit to the column's name, as timestamp_ms");
-  if (seconds < 0) table_.fail(column_, in_quotes(cell) + " is before the start");
-  if (!first_number_) first_number_ = seconds;
-  absolute_ = *first_number_ >= epoch_in_1990;
+  const double seconds =
+      stamp ? stamp->seconds
+            : table_.required_quantity({column_.index, Unit::time, column_.scale ? column_.scale : bare_unit_});
+  if (seconds >= epoch_in_5138) refuse(" is too large for seconds; add the unit to the column's name, as timestamp_ms");
+  if (seconds < 0) refuse(" is before the start");
+  if (stamp && last_number_.value_or(0) - seconds > 12 * 3600) refuse(" may be on the next day; add dates");
+  if (!last_number_) absolute_ = seconds >= epoch_in_1990;
+  last_number_ = seconds;
   return seconds;
 }
 

@@ -24,7 +24,7 @@ public:
   };
 
   /// The header is the first row with a column that has one of the names in `landmark`.
-  Table(const fs::path& path, const std::vector<std::string>& landmark);
+  Table(const fs::path& path, const std::vector<std::string>& landmark, std::string currency = "");
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   /// The column with one of these names, perhaps followed by a unit, as `arrival_s` or `Arrival (ms)`.
@@ -46,27 +46,34 @@ public:
   /// Reads a column of times, given as numbers or as dates.
   class Clock {
   public:
-    Clock(const Table& table, const Column& column, DateOrder order) : table_(table), column_(column), order_(order) {}
+    /// `bare_unit` is the seconds that a number stands for if neither it nor the header has a unit.
+    Clock(const Table& table, const Column& column, DateOrder order, std::optional<double> bare_unit = {})
+        : table_(table), column_(column), order_(order), bare_unit_(bare_unit) {}
     /// Seconds from a fixed moment.
     double read();
     /// Whether that moment is arbitrary, so that times should count from the earliest.
     [[nodiscard]] bool is_absolute() const { return absolute_; }
+    [[nodiscard]] bool has_dates() const { return first_day_.has_value(); }
 
   private:
     void settle_date_order();
+    double read_date(const Timestamp& stamp);
 
     const Table& table_;
     Column column_;
     DateOrder order_;
+    std::optional<double> bare_unit_;
     std::optional<long> first_day_;
-    std::optional<double> first_number_;
+    std::optional<double> last_number_;
     bool absolute_ = false;
   };
 
 private:
   void find_header(const std::vector<std::string>& landmark);
   void find_decimal_mark();
+  [[nodiscard]] std::string_view without_currency(std::string_view cell) const;
 
+  std::string currency_;
   fs::path path_;
   Location file_;
   char separator_ = ',';

@@ -18,7 +18,6 @@ Table::Column time_column(Table& table, const std::vector<std::string>& names) {
   // A column that is named in full, as "start_ms", still has its unit.
   const std::size_t suffix = names[0].rfind('_');
   if (!column.scale && suffix != std::string::npos) column.scale = seconds_in(names[0].substr(suffix + 1));
-  column.scale = column.scale.value_or(1);
   return column;
 }
 
@@ -28,7 +27,7 @@ public:
       : names_(spec.column.empty() ? time_names() : std::vector{spec.column}),
         table_(spec.file, names_),
         time_(time_column(table_, names_)),
-        clock_(table_, time_, spec.date_order),
+        clock_(table_, time_, spec.date_order, 1),
         origin_(origin) {
     if (!spec.input_column.empty()) input_ = table_.require({spec.input_column}, Unit::size);
     if (spec.input_unit > 0) input_.scale = spec.input_unit;
@@ -43,6 +42,7 @@ public:
   }
 
   [[nodiscard]] bool is_absolute() const { return clock_.is_absolute(); }
+  [[nodiscard]] bool assumes_seconds() const { return !clock_.has_dates() && !time_.scale; }
   [[nodiscard]] const std::string& column() const { return table_.header()[time_.index]; }
 
 private:
@@ -84,6 +84,7 @@ TimeTrace load_time_trace(const TimeTraceSpec& spec) {
   const double origin = first_pass.is_absolute() ? earliest : 0;
   trace.span = trace.rows == 0 ? 0 : latest - origin;
   trace.column = first_pass.column();
+  trace.assumes_seconds = first_pass.assumes_seconds();
   if (trace.rows > most_rows_held && trace.in_order) {
     trace.open = [spec, origin] { return std::make_unique<FileStream>(spec, origin); };
     return trace;
@@ -106,7 +107,7 @@ std::vector<LinkChange> load_link_trace(const fs::path& path) {
   const Table::Column bandwidth =
       latency ? table.find({"bandwidth"}, Unit::bandwidth) : table.require({"bandwidth"}, Unit::bandwidth);
   static_cast<void>(table.unused_columns());
-  Table::Clock clock(table, time, DateOrder::unknown);
+  Table::Clock clock(table, time, DateOrder::unknown, 1);
   std::vector<LinkChange> changes;
   while (table.next())
     changes.push_back({clock.read(), table.quantity(bandwidth).value_or(-1), table.quantity(latency).value_or(-1)});

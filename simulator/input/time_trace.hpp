@@ -18,6 +18,7 @@ struct TimeTrace {
   std::size_t rows = 0;
   double span = 0;
   bool in_order = true;
+  bool assumes_seconds = false;
   std::string column;
   std::function<std::unique_ptr<TimeStream>()> open;
 };

@@ -4,7 +4,6 @@
 #include <array>
 #include <chrono>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace kumosim {
@@ -34,10 +33,7 @@ public:
   }
 
 private:
-  struct Number {
-    long value = 0;
-    std::size_t digits = 0;
-  };
+  using Number = Timestamp::Number;
 
   Number digits() {
     Number number;
@@ -54,7 +50,7 @@ private:
 
   bool read_number() {
     const Number number = digits();
-    if (!has_clock_ && skip(':')) return read_clock(number.value);
+    if (!has_clock_ && number.digits < 4 && skip(':')) return read_clock(number.value);
     if (count_ == parts_.size()) return false;
     parts_.at(count_++) = number;
     return true;
@@ -99,27 +95,23 @@ private:
   }
 
   std::optional<Timestamp> assemble() {
-    const auto year = [](const Number& number) {
-      return number.digits > 2 ? number.value : number.value + (number.value < 70 ? 2000 : 1900);
-    };
     const auto [a, b, c] = parts_;
+    const Number month{named_month_, 2};
     stamp_.seconds += 3600 * static_cast<double>(hours_);
     if (count_ == 0 && named_month_ == 0) return has_clock_ ? std::optional(stamp_) : std::nullopt;
-    std::array<long, 3> date{};
     if (named_month_ > 0 && count_ == 2) {
-      date = a.digits > 2 ? std::array{a.value, named_month_, b.value} : std::array{year(b), named_month_, a.value};
+      stamp_.date = a.digits > 2 ? std::array{a, month, b} : std::array{b, month, a};
     } else if (named_month_ == 0 && count_ == 1 && a.digits == 8 && has_clock_) {
-      date = {a.value / 10'000, a.value / 100 % 100, a.value % 100};
+      stamp_.date = {{{a.value / 10'000, 4}, {a.value / 100 % 100, 2}, {a.value % 100, 2}}};
     } else if (named_month_ > 0 || count_ != 3) {
       return {};
-    } else if (a.digits > 2) {
-      date = {a.value, b.value, c.value};
     } else {
-      date = has_dots_ ? std::array{year(c), b.value, a.value} : std::array{year(c), a.value, b.value};
-      stamp_.order_is_open = !has_dots_;
+      stamp_.date = has_dots_ && a.digits <= 2 ? std::array{c, b, a} : parts_;
+      stamp_.order_is_open = !has_dots_ && a.digits <= 2;
     }
-    if (hours_ > 24 || date[0] > 9999 || date[1] > 31 || date[2] > 31) return {};
-    return Timestamp{date[0], date[1], date[2], stamp_.seconds, true, stamp_.order_is_open};
+    stamp_.has_date = true;
+    return hours_ <= 24 && (stamp_.order_is_open || stamp_.days(DateOrder::unknown)) ? std::optional(stamp_)
+                                                                                     : std::nullopt;
   }
 
   std::string_view text_;
@@ -136,13 +128,24 @@ private:
 
 std::optional<Timestamp> Timestamp::parse(std::string_view text) { return Scanner(text).scan(); }
 
-long Timestamp::days(DateOrder order) const {
-  const bool swapped = order_is_open && order == DateOrder::day_first;
-  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)),
-                                         std::chrono::month(static_cast<unsigned>(swapped ? day : month)),
-                                         std::chrono::day(static_cast<unsigned>(swapped ? month : day))};
-  if (!date.ok()) throw ValueError("is not a day of the calendar");
-  return std::chrono::sys_days(date).time_since_epoch().count();
+std::optional<long> Timestamp::days(DateOrder order) const {
+  auto [year, month, day] = date;
+  if (order_is_open && order != DateOrder::year_first) {
+    year = date[2];
+    month = date.at(order == DateOrder::day_first ? 1 : 0);
+    day = date.at(order == DateOrder::day_first ? 0 : 1);
+  }
+  if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits > 2) return {};
+  const long century = year.digits == 4 ? 0 : year.value < 70 ? 2000 : 1900;
+  const std::chrono::year_month_day civil{std::chrono::year(static_cast<int>(century + year.value)),
+                                          std::chrono::month(static_cast<unsigned>(month.value)),
+                                          std::chrono::day(static_cast<unsigned>(day.value))};
+  return civil.ok() ? std::optional<long>(std::chrono::sys_days(civil).time_since_epoch().count()) : std::nullopt;
+}
+
+const std::vector<std::string>& date_order_names() {
+  static const std::vector<std::string> names{"automatic", "day-first", "month-first", "year-first"};
+  return names;
 }
 
 }  // namespace kumosim

@@ -48,6 +48,7 @@ MixEntry resolve(RequestSpec spec, Catalogue& catalogue, bool applications_are_s
       std::ranges::copy(select_places(catalogue.platform(), name.text), std::back_inserter(entry.sources));
     });
   }
+  if (!spec.pin.empty() && entry.pin_above != unlimited) errors.error(spec.pin.where, "give either pin or pin_above");
   if (!spec.pin.empty())
     errors.attempt(spec.pin.where, [&] { entry.base.pin = find_place(catalogue.platform(), spec.pin.text); });
   return entry;
@@ -117,7 +118,7 @@ void check_workload_alone(WorkloadSpec spec, Reading& reading) {
     application.invocations.from = {};
     for (Task& task : application.tasks) task.at = {};
   }
-  const Platform nothing = Platform::build({});
+  const Platform nothing = Platform::build({}, reading.errors);
   Workload workload = with_applications(spec, nothing, reading);
   for (StreamSpec& stream : spec.streams) {
     for (RequestSpec& kind : stream.mix) look_up_names(kind, Catalogue(nothing, workload), reading.errors);

@@ -38,7 +38,7 @@ void check_size(const PlatformSpec& spec) {
 
 class Builder {
 public:
-  explicit Builder(Platform& platform) : platform_(platform), spec_(*platform.spec) {}
+  Builder(Platform& platform, Diagnostics& errors) : platform_(platform), spec_(*platform.spec), errors_(errors) {}
 
   void build() {
     for (const Tier& tier : spec_.tiers) add_tier(tier);
@@ -46,7 +46,6 @@ public:
       errors_.attempt(spec_.tiers[tier].parent.where, [&] { add_uplinks(tier); });
     }
     for (const SiteLink& link : spec_.links) errors_.attempt(link.from.where, [&] { add_site_link(link); });
-    errors_.throw_if_any();
     set_depths();
     platform_.resource_count = platform_.first_slot_resource();
     for (Fabric& fabric : platform_.fabrics) {
@@ -208,17 +207,17 @@ private:
 
   Platform& platform_;
   const PlatformSpec& spec_;
-  Diagnostics errors_;
+  Diagnostics& errors_;
   std::map<std::pair<std::size_t, std::size_t>, LinkId> parallel_;
 };
 
 }  // namespace
 
-Platform Platform::build(PlatformSpec description) {
+Platform Platform::build(PlatformSpec description, Diagnostics& errors) {
   check_size(description);
   Platform platform;
   platform.spec = std::make_shared<const PlatformSpec>(std::move(description));
-  Builder(platform).build();
+  Builder(platform, errors).build();
   return platform;
 }
 

@@ -84,8 +84,9 @@ struct Place {
 
 /// Every site, node, device and link of a platform.
 struct Platform {
-  /// Throws InputError for unknown names, cycles of uplinks and platforms past the limits.
-  static Platform build(PlatformSpec description);
+  /// Links to unknown sites are left out and added to `errors`. Throws InputError for bad fabrics, cycles of uplinks
+  /// and platforms past the limits.
+  static Platform build(PlatformSpec description, Diagnostics& errors);
 
   std::shared_ptr<const PlatformSpec> spec;
   std::vector<IdRange<SiteId>> tier_sites;

@@ -38,13 +38,38 @@ void find_unknown_kinds(const Platform& platform, const Application& application
   }
 }
 
+void find_idle_settings(const Application& application, bool has_input, std::vector<std::string>& warnings) {
+  const auto warn = [&](const Name& name, const std::string& text) {
+    warnings.push_back(name.where.message("warning", text));
+  };
+  const char* no_input = "per_input counts for nothing, as the application has no input";
+  for (const Task& task : application.tasks) {
+    if (task.batch.size > application.workers)
+      warn(task.name, fmt::format("a batch of {} never fills with {} workers", task.batch.size, application.workers));
+    if (!has_input &&
+        std::ranges::any_of(task.variants, [](const Variant& variant) { return variant.time.per_input > 0; }))
+      warn(task.name, no_input);
+  }
+  for (const Flow& flow : application.flows) {
+    if (!has_input && flow.size.per_input > 0) warn(flow.from, no_input);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> find_oddities(const Scenario& scenario) {
   std::vector<std::string> warnings;
   const Workload& workload = scenario.workload;
-  for (std::size_t id = 0; id < workload.declared; ++id)
-    find_unknown_kinds(scenario.platform, workload.applications[id], warnings);
+  const bool requests_have_input =
+      std::ranges::any_of(workload.requests, [](const Request& request) { return request.input > 0; });
+  for (std::size_t id = 0; id < workload.declared; ++id) {
+    const Application& application = workload.applications[id];
+    find_unknown_kinds(scenario.platform, application, warnings);
+    find_idle_settings(application,
+                       requests_have_input || application.input.mean() > 0 ||
+                           application.invocations.kind == InvocationPlan::Kind::trace,
+                       warnings);
+  }
   find_hopeless_requests(scenario, warnings);
   const auto warn = [&](const char* text) { warnings.push_back(Location{}.message("warning", text)); };
   const RoundTriggers& triggers = scenario.policies.triggers;
@@ -53,6 +78,8 @@ std::vector<std::string> find_oddities(const Scenario& scenario) {
       triggers.period == 0) {
     warn("there are fewer requests than after + every, so their count never starts a round");
   }
+  if (!scenario.policies.reconfiguration->wants_rounds() && (triggers.every > 0 || triggers.period > 0))
+    warn("rounds have a trigger, but the reconfiguration policy is none");
   const auto leaves = [](const Request& request) { return request.lifetime != infinity || request.until_done; };
   if (scenario.policies.queue->lets_wait() && std::ranges::none_of(workload.requests, leaves))
     warn("requests may wait, but none has a lifetime, so no room is ever freed");

@@ -43,10 +43,11 @@ void run_on_slurm(SweepPlan& plan, const std::vector<SweepRun>& runs, const Slur
   for (std::size_t task = 0; task < tasks.size(); ++task) write_file(work / fmt::format("task-{}", task), tasks[task]);
   std::string command = shell_word(program_path());
   for (std::size_t i = 1; i < options.command.size(); ++i) command += " " + shell_word(options.command[i]);
-  write_file(work / "job.sh", fmt::format("#!/bin/sh\n#SBATCH --job-name=kumosim\n#SBATCH --output=task-%a.log\ncd {} "
+  write_file(work / "job.sh", fmt::format("#!/bin/sh\n#SBATCH --job-name=kumosim\ncd {} "
                                           "|| exit 1\nexec {} --slurm-task {}\"$SLURM_ARRAY_TASK_ID\"\n",
                                           shell_word(fs::current_path()), command, shell_word(work / "task-")));
-  std::vector<std::string> sbatch{"sbatch", "--wait", fmt::format("--array=0-{}", tasks.size() - 1)};
+  std::vector<std::string> sbatch{"sbatch", "--wait", fmt::format("--array=0-{}", tasks.size() - 1),
+                                  "--output=" + replace_all(work, "%", "%%") + "/task-%a.log"};
   sbatch.insert(sbatch.end(), options.sbatch_arguments.begin(), options.sbatch_arguments.end());
   sbatch.emplace_back("job.sh");
   fmt::print(stderr, "submitting {} runs to Slurm as {} tasks; their logs are in {}\n", runs.size(), tasks.size(),

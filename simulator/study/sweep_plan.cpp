@@ -117,10 +117,7 @@ LoadedScenario SweepPlan::load(const SweepRun& run) const {
 
 const std::string& SweepPlan::file_identity(const fs::path& path) {
   const auto [entry, is_new] = file_identities_.try_emplace(path);
-  if (!is_new) return entry->second;
-  InputFile file(path, limits::table_bytes);
-  for (std::string_view piece = file.next(); !piece.empty(); piece = file.next())
-    entry->second = fingerprint(entry->second + fingerprint(piece));
+  if (is_new) entry->second = fingerprint_file(path);
   return entry->second;
 }
 

@@ -19,7 +19,8 @@ class Commands(CliTest):
         self.kumosim("run", example, "--allow-commands", "--out", "python")
         self.kumosim("run", "python/scenario.yaml", "--allow-commands", "--out", "again")
         self.kumosim("run", "three-tier", "--out", "built-in")
-        tables = [snapshot(self.dir / name, ("timing.json", "scenario.yaml", ".kumosim")) for name in ("python", "again", "built-in")]
+        differing = ("timing.json", "scenario.yaml", ".kumosim")
+        tables = [snapshot(self.dir / name, differing) for name in ("python", "again", "built-in")]
         self.assertEqual(tables[0], tables[2])
         self.assertEqual(tables[1], tables[2])
 

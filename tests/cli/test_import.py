@@ -82,12 +82,19 @@ class Import(CliTest):
         # A quarter of the equator is 10,007.5 km.
         self.assertIn('{from: "None", to: "São Paulo", bandwidth: 155 Mbps, latency: 50.0377 ms}', platforms[0])
 
+    def test_speeds_in_labels(self):
+        for label, speed in (("2,5 Gbps", 2500), ("2x10G", 20000), ("1 GB/s", 8000), ("<155 Mbit/s", 155)):
+            self.write("net", f'graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 LinkLabel "{label}" ] ]')
+            self.kumosim("import", "gml", "net", "--out", "in")
+            self.assertIn(f"bandwidth: {speed} Mbps", (self.dir / "in/platform.yaml").read_text())
+
     def test_the_shipped_network_is_what_import_writes(self):
         self.kumosim("import", "gml", ROOT / "examples/network/backbone.gml", "--out", "in")
         self.assertIn((self.dir / "in/platform.yaml").read_text(), (ROOT / "platforms/backbone.yaml").read_text())
 
     def test_a_long_trace_is_streamed_whole(self):
-        rows = "".join(f"\r\n2023-11-16 {i // 36000:02}:{i // 600 % 60:02}:{i % 600 / 10:010.7f},1" for i in range(260000))
+        rows = "".join(f"\r\n2023-11-16 {i // 36000:02}:{i // 600 % 60:02}:{i % 600 / 10:010.7f},1"
+                       for i in range(260000))
         self.assertIn("260000 arrivals", self.kumosim("import", "times", self.write("t.csv", "TIMESTAMP,n" + rows),
                                                       "--out", "in"))
         self.kumosim("run", "in/scenario.yaml", "--out", "out")

@@ -48,7 +48,8 @@ class Pictures(CliTest):
         page = Tags(self.dir / "out/report.html")
         self.assertNotIn("script", page.tags)
         self.assertIn(" ".join(NAMES), page.text)
-        self.assertIn(NAMES[0], [e["name"] for e in json.loads((self.dir / "out/trace.json").read_text())["traceEvents"]])
+        trace = json.loads((self.dir / "out/trace.json").read_text())
+        self.assertIn(NAMES[0], [event["name"] for event in trace["traceEvents"]])
         self.kumosim("sweep", "starter", "--vary", "title=" + json.dumps(NAMES, ensure_ascii=False)[1:-1], "--report",
                      "--out", "sweep")
         self.assertLessEqual(set(NAMES), set(texts_in(self.dir / "sweep/plots/makespan_s.svg")))

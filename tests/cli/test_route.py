@@ -69,4 +69,5 @@ class Route(CliTest):
         self.assertIn("only 3 ports", refused("complement", "--ports", 3))
         self.assertIn("at most 64 slots", refused("all-to-all", "--tables", "--policy", "dimension-order"))
         self.assertIn("f:2:1: error: board 64 is not on the fabric", refused(self.write("f", "0 1\n2 64\n")))
+        self.assertIn('f:1:1: error: "O" is not a number', refused(self.write("f", "O 1\n2 3\n")))
         self.assertIn("two sources", refused(self.write("f", "0 1 7\n2 3 7\n")))

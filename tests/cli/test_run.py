@@ -83,7 +83,7 @@ class Run(CliTest):
         self.kumosim("import", "times", self.write("t.csv", "time\n1\n"), "--out", "out")
         self.kumosim("run", "out/scenario.yaml", "--out", "out", status=2)
         self.assertTrue((self.dir / "out/times.csv").exists())
-        self.write("out/scenario.yaml", "edited")
+        self.write("out/times.csv", "edited")
         self.assertIn("has been edited", self.kumosim("import", "times", "t.csv", "--out", "out", status=2))
 
     def test_a_full_disk_leaves_the_old_results_whole(self):

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view text(reinterpret_cast<const char*>(data) + 1, size - 1);
   try {
     if (const auto stamp = Timestamp::parse(text);
-        stamp && !std::isfinite(stamp->seconds + static_cast<double>(stamp->days(DateOrder::day_first))))
+        stamp && !std::isfinite(stamp->seconds + static_cast<double>(stamp->days(DateOrder::day_first).value_or(0))))
       std::abort();
     const double value =
         parse_quantity(text, static_cast<Unit>(data[0] % 12), static_cast<DecimalMark>(data[0] / 12 % 3)).value;

@@ -6,7 +6,7 @@ import time
 
 from support import CliTest, snapshot
 
-SWEEP = ["sweep", "starter", "--vary", "title=it's,`x` $(y)", "--seeds", 5]
+SWEEP = ["sweep", "starter", "--vary", "title=it's,a `x` $(y)", "--seeds", 5]
 
 
 def free_port():

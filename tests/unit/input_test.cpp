@@ -70,6 +70,9 @@ TEST_CASE("all of a file's errors are reported at once") {
   const std::string errors = error_of(
       replace_all(replace_all(replace_all(clean, "10 Mbps", "10"), "optimal", "best"), "count: 3", "source: egde-1"));
   CHECK(std::ranges::count(errors, '\n') == 2);
+  const std::string more = error_of(
+      replace_all(replace_all(replace_all(clean, "time: 1 s", "time: 1"), "to: cloud", "to: clod"), "to: t", "to: tt"));
+  CHECK(std::ranges::count(more, '\n') == 2);
 }
 
 TEST_CASE("YAML as people write it gives the clean file's result") {
@@ -121,6 +124,30 @@ TEST_CASE("a request table that is wrong or ambiguous says where and why") {
   check_mentions(table_error("arrival_s,source\n0,\"edge-0\n1,edge-1\n"), "never closed");
 }
 
+TEST_CASE("rows that start with a hash are data unless they are comments") {
+  CHECK(requests_in("id,arrival_s,source\n#1,0,edge-0\n# old,3,edge-0\n#note\n") == "0 1 inf inf 0|");
+  check_mentions(table_error("arrival_s,source\n#DIV/0!,edge-0\n"), "#DIV/0!");
+}
+
+TEST_CASE("prices in a table must be in the platform's currency") {
+  const auto error = [](const std::string& header, const std::string& cell) {
+    return error_of(clean, {"platform.currency=JPY",
+                            "workload.requests={file: " +
+                                scratch_file("r.csv", "arrival_s,source," + header + "\n0,edge-0," + cell) + "}"});
+  };
+  for (const char* cell : {"500 JPY", "¥500", "500円", "500 JPY/month"})
+    CHECK(error("max_price_per_month", cell) == "no error");
+  check_mentions(error("max_price_per_month", "$500"), "the currency is");
+  check_mentions(error("Max price (USD/month)", "500"), "the currency is");
+  check_mentions(error("T.Memory_Gb", "8"), "did you mean");
+}
+
+TEST_CASE("--set removes a name with null, and does not add one") {
+  CHECK(load(clean, {"platform.sites.edge=null"}).scenario.platform.sites.size() == 1);
+  check_mentions(error_of(clean, {"platform.sites.egde=null"}), R"(did you mean "edge"?)");
+  CHECK(error_of(clean, {"platform.sites.edge.uplink.price=null"}) == "no error");
+}
+
 TEST_CASE("timestamps in any usual spelling") {
   for (const char* table :
        {"TIMESTAMP,n\r\n2023-11-30 23:59:58.5000000,1\r\n2023-12-01 00:00:01.0000000,2",
@@ -133,6 +160,12 @@ TEST_CASE("timestamps in any usual spelling") {
     INFO(std::string(table));
     check_near(times_in(table), {0, 2.5});
   }
+  check_near(times_in("time\n13/Jan/2024:23:59:00 +0000\n14/Jan/2024:00:01:00 +0000\n"), {0, 120});
+  check_near(times_in("time\n202401312359\n202402010001\n"), {0, 120});
+  check_near(times_in("timestamp_ns\n1705168800000000000\n1705168920000000000\n"), {0, 120});
+  check_near(times_in("time\n24/01/13 12:00\n24/01/14 12:00\n", DateOrder::year_first), {0, 86'400});
+  CHECK_THROWS_AS(times_in("time\n24/01/13 12:00\n24/01/14 12:00\n"), InputError);
+  CHECK_THROWS_AS(times_in("time\n23:59:00\n00:01:00\n"), InputError);
   const std::string unclear = "time\n01/02/2024\n02/02/2024\n";
   CHECK_THROWS_AS(times_in(unclear), InputError);
   check_near(times_in(unclear, DateOrder::day_first), {0, 86'400});

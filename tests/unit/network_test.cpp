@@ -172,6 +172,13 @@ TEST_CASE("whole scenarios end at the same times without shortcuts") {
   }
 }
 
+TEST_CASE("flows that end together arrive in the order in which they started") {
+  for (const char* shortcuts : {"simulation.shortcuts=true", "simulation.shortcuts=false"}) {
+    const Result result = run(one_link, {shortcuts, "workload.invocations.count=5"});
+    CHECK(std::ranges::is_sorted(result.invocations, {}, &InvocationEvent::number));
+  }
+}
+
 TEST_CASE("shared flows get what reservations leave") {
   const Changes reserving{
       "workload.applications={a: {tasks: {t: {device: cpu, needs: 1%}}, flows: {from: source, to: t, size: 125 MB}},"

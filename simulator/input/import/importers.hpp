@@ -14,7 +14,7 @@ struct ImportOptions {
   std::string bandwidth;
   std::string latency;
   std::string column;
-  std::string date_order;
+  std::string date_order = "automatic";
 };
 
 /// What an import read, skipped and assumed, a line each.

@@ -39,15 +39,22 @@ double fibre_latency(const Position& a, const Position& b) {
   return 2 * earth_radius_m * std::asin(std::sqrt(std::clamp(h, 0.0, 1.0))) / metres_per_second;
 }
 
-/// Bits a second from a label such as "10 Gbps" or "1-10 Gbit/s"; of a range, the low end.
+/// Bits a second from a label such as "2,5 Gbps", "2x10G" or "1-10 Gbit/s"; of a range, the low end.
 std::optional<double> speed_in_label(const std::string& label) {
-  static const std::regex pattern(R"(([0-9]+(?:\.[0-9]+)?)(?: ?(?:-|to) ?[0-9.]+)? ?([KMGT])(?:bps|bit|b/s|b$|$))",
-                                  std::regex::icase);
+  static const std::regex pattern(
+      R"((?:([0-9]+) ?[x*] ?)?([0-9][0-9.,]*)(?: ?(?:-|to) ?[0-9.,]+)? ?([KMGT])(bps|bit|b/s|b$|$))",
+      std::regex::icase);
   std::smatch match;
   if (label.size() > 200 || !std::regex_search(label, match, pattern)) return {};
-  const double speed = std::strtod(match.str(1).c_str(), nullptr) *
-                       std::pow(1000, std::string_view("kmgt").find(lower_case(match.str(2))) + 1);
-  return speed >= 1 && speed < 1e17 ? std::optional(speed) : std::nullopt;
+  try {
+    const double count = match[1].matched ? parse_number(match.str(1)) : 1;
+    const double speed =
+        count * 8 *
+        parse_quantity(match.str(2) + match.str(3) + (match[4] == "B/s" ? "B/s" : "bit/s"), Unit::bandwidth).value;
+    return speed >= 1 && speed < 1e17 ? std::optional(speed) : std::nullopt;
+  } catch (const ValueError&) {
+    return {};  // reported among the edges with no speed
+  }
 }
 
 class NetworkWriter {

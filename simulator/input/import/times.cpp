@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "input/document.hpp"
 #include "input/import/importers.hpp"
@@ -8,9 +10,8 @@
 namespace kumosim {
 
 ImportNotes import_times(const ImportOptions& options, const fs::path& folder) {
-  const DateOrder order = options.date_order.empty()          ? DateOrder::unknown
-                          : options.date_order == "day-first" ? DateOrder::day_first
-                                                              : DateOrder::month_first;
+  const auto order =
+      static_cast<DateOrder>(std::ranges::find(date_order_names(), options.date_order) - date_order_names().begin());
   const TimeTrace trace = load_time_trace({options.file, options.column, "", 0, order});
   const std::string copy = options.file.extension() == ".gz" ? "times.csv.gz" : "times.csv";
   fs::copy_file(options.file, folder / copy);
@@ -34,10 +35,12 @@ workload:
   requests: {{count: 1}}
 )",
                   yaml_string("Invocations of " + options.file.filename().string()), copy, yaml_string(trace.column),
-                  options.date_order.empty() ? "" : ", date_order: " + options.date_order));
+                  order == DateOrder::unknown ? "" : ", date_order: " + options.date_order));
   ImportNotes notes;
   notes.read.push_back(fmt::format("{} arrivals over {} s, from column {}", trace.rows, format_number(trace.span),
                                    in_quotes(trace.column)));
+  if (trace.assumes_seconds)
+    notes.assumed.emplace_back("plain numbers are seconds; a spreadsheet must save dates as text, not as day numbers");
   if (!trace.in_order) notes.assumed.emplace_back("the rows are not in order of time, so they are sorted in memory");
   notes.assumed.emplace_back("times without a zone are all in one zone; other columns are not used");
   notes.assumed.emplace_back(
