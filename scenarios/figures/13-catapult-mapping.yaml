@@ -8,4 +8,4 @@ output:
   plots:
     mapping:
       type: platform
-      note: A prediction. Each pipeline is laid as an unbroken path; one has lost an FPGA and taken its spare.
+      note: A prediction. Each pipeline is laid as an unbroken path; one has lost an FPGA, taken its spare, and been given a new one.

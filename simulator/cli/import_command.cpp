@@ -16,6 +16,7 @@ int import_command(const Arguments& arguments) {
   const auto importer = importers.find(lower_case(arguments.kind));
   if (importer == importers.end()) {
     std::vector<std::string> known;
+    known.reserve(importers.size());
     for (const auto& [name, function] : importers) known.push_back(name);
     throw ValueError(unknown_name("kind of file", arguments.kind, known));
   }

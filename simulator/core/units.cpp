@@ -81,7 +81,7 @@ std::optional<double> plain_number(std::string_view text) {
   return value + 0.0;  // turns -0 into 0
 }
 
-std::optional<double> separated_number(std::string text, DecimalMark mark) {
+std::optional<double> separated_number(const std::string& text, DecimalMark mark) {
   if (const DecimalMark proven = decimal_mark_of(text); proven != DecimalMark::unknown) mark = proven;
   if (mark == DecimalMark::unknown && is_grouped(text, ',')) {
     throw ValueError(fmt::format("{} is ambiguous; write {} or {}", in_quotes(text), replace_all(text, ",", ""),

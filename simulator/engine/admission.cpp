@@ -25,13 +25,13 @@ double estimate_until_done(const Platform& platform, const Application& applicat
 }  // namespace
 
 Admission::Admission(const Scenario& scenario, Agenda& agenda, Cluster& cluster, Migrations& migrations, Rounds& rounds,
-                     std::function<void()> room_freed, Outcome& outcome)
+                     Hooks hooks, Outcome& outcome)
     : scenario_(scenario),
       agenda_(agenda),
       cluster_(cluster),
       migrations_(migrations),
       rounds_(rounds),
-      room_freed_(std::move(room_freed)),
+      hooks_(std::move(hooks)),
       outcome_(outcome),
       empty_(scenario) {
   plan_arrival();
@@ -101,7 +101,10 @@ bool Admission::try_now(RequestId id, bool& may_wait) {
 void Admission::admit(RequestId id, const Placement& placement) {
   cluster_.admit(id, placement);
   const Request& request = cluster_[id].request;
-  outcome_.fallbacks += request.application != scenario_.workload.requests[id].application ? 1 : 0;
+  if (request.application != scenario_.workload.requests[id].application) {
+    ++outcome_.fallbacks;
+    hooks_.fell_back(id);
+  }
   const double end = agenda_.now() + request.lifetime;
   if (end == infinity || end > scenario_.settings.duration) return;
   agenda_.hold();
@@ -130,8 +133,9 @@ void Admission::depart(std::uint64_t id) {
   agenda_.release();
   migrations_.call_off(request);
   if (cluster_[request].status > Status::down) return;
-  cluster_.remove(request, cluster_[request].status == Status::running ? Status::departed : Status::lost);
-  room_freed_();
+  const bool held_room = cluster_[request].status == Status::running;
+  cluster_.remove(request, held_room ? Status::departed : Status::lost);
+  if (held_room) hooks_.room_freed();
   if (scenario_.policies.triggers.on_departure) rounds_.trigger("departure");
 }
 
@@ -153,8 +157,8 @@ void Admission::look_at_queue(bool changed) {
   if (agenda_.now() >= scenario_.settings.duration) return;
   QueuePolicy& policy = *scenario_.policies.queue;
   const ClusterView view = cluster_.view();
-  std::vector<Move> starts =
-      policy.schedule({view, waiting_, cluster_.expected_ends(), *scenario_.policies.placement, changed});
+  std::vector<Move> starts = policy.schedule(
+      {view, waiting_, cluster_.expected_ends(), migrations_.holdings(), *scenario_.policies.placement, changed});
   cluster_.verify(starts, QueuePolicy::kind);
   for (Move& move : starts) {
     const auto job = std::ranges::lower_bound(waiting_, move.request, {}, &Waiting::id);

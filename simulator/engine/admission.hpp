@@ -8,13 +8,18 @@ namespace kumosim {
 /// Lets requests arrive, wait, start and leave.
 class Admission {
 public:
+  struct Hooks {
+    std::function<void()> room_freed;
+    std::function<void(RequestId)> fell_back;
+  };
+
   Admission(const Scenario& scenario, Agenda& agenda, Cluster& cluster, Migrations& migrations, Rounds& rounds,
-            std::function<void()> room_freed, Outcome& outcome);
+            Hooks hooks, Outcome& outcome);
 
   /// Looks at the queue at the end of this instant.
   void room_freed();
   void leave_soon(RequestId id);
-  [[nodiscard]] bool has_waiting() const { return !waiting_.empty(); }
+  [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
   [[nodiscard]] std::size_t arrived() const { return next_; }
   /// Rejects those that still wait when the run ends.
   void close();
@@ -38,7 +43,7 @@ private:
   Cluster& cluster_;
   Migrations& migrations_;
   Rounds& rounds_;
-  std::function<void()> room_freed_;
+  Hooks hooks_;
   Outcome& outcome_;
   EmptyPlatform empty_;
   std::deque<Waiting> waiting_;

@@ -99,6 +99,12 @@ void Cluster::verify(std::vector<Move>& moves, std::string_view policy) {
   }
 }
 
+Placement Cluster::verified(RequestId id, Placement placement) {
+  std::vector<Move> moves{{id, std::move(placement)}};
+  verify(moves, PlacementPolicy::kind);
+  return std::move(moves[0].to);
+}
+
 void Cluster::account(RequestId id) {
   Account& account = accounts_[id];
   const Deployment& deployment = (*this)[id];

@@ -25,6 +25,9 @@ public:
   /// derives its claims and metrics anew. Throws an error that names the request.
   void verify(std::vector<Move>& moves, std::string_view policy);
 
+  /// The same, for one choice of the placement policy.
+  Placement verified(RequestId id, Placement placement);
+
   /// Marks a request as placed, though it may have to wait for others to move before it occupies anything.
   void admit(RequestId id, const Placement& placement);
   /// Reserves a placement for a deployment that holds none. It serves after `delay`.

@@ -19,9 +19,17 @@ std::size_t slot_of(const Run& run, std::size_t instance) {
   return run.ticket.replica * run.layout->application->instances.size() + instance;
 }
 
+Network::Way* way_of(const Run& run, std::size_t leg) {
+  return run.access && !run.layout->legs[leg].pipe ? run.access->ways[leg] : run.layout->legs[leg].way;
+}
+
 }  // namespace
 
 void Run::receive(std::uint64_t connection) { execution->receive(*this, connection); }
+void Run::turn_away() {
+  execution->end(*this, Failure::hardware);
+  execution->close(*this);
+}
 void Run::enter(std::uint64_t instance) { execution->enter(*this, instance); }
 
 void Execution::begin(const Ticket& ticket, const std::shared_ptr<Layout>& layout) {
@@ -35,8 +43,7 @@ void Execution::begin(const Ticket& ticket, const std::shared_ptr<Layout>& layou
   run.access = layout->origins ? layout->origins->draw(ticket.random.child(0)) : nullptr;
   run.ticket.predicted =
       run.access ? run.access->predicted[ticket.replica] : layout->replicas[ticket.replica].predicted;
-  if (layout->origins && !run.access)
-    return context_.agenda.at(context_.agenda.now(), Call::to<&Run::receive>(&run, BandwidthSharing::failed));
+  if (layout->origins && !run.access) return context_.agenda.at(context_.agenda.now(), Call::to<&Run::turn_away>(&run));
   if (layout->has_joins) run.inputs_seen.assign(application.instances.size(), 0);
   send(run, 0, application.source_outputs);
   for (const InstanceId instance : application.unfed) {
@@ -56,7 +63,7 @@ void Execution::send(Run& run, std::size_t first, std::size_t count) {
     Layout::Leg& leg = layout.legs[index];
     const double size = draw(flow.size, run.ticket.input, run.ticket, 2 + std::uint64_t{2} * flow.stream) /
                         static_cast<double>(flow.pieces);
-    Network::Way* way = run.access && !leg.pipe ? run.access->ways[index] : leg.way;
+    Network::Way* way = way_of(run, index);
     const Call done = Call::to<&Run::receive>(&run, i);
     ++run.open;
     if (leg.pipe) {
@@ -70,10 +77,14 @@ void Execution::send(Run& run, std::size_t first, std::size_t count) {
 }
 
 void Execution::receive(Run& run, std::uint64_t tag) {
-  if ((tag & BandwidthSharing::failed) != 0)
-    end(run, context_.health.all_up() ? Failure::no_bandwidth : Failure::hardware);
-  if (run.over) return close(run);
   const Application& application = *run.layout->application;
+  if ((tag & BandwidthSharing::failed) != 0) {
+    const Path& path =
+        way_of(run, run.ticket.replica * application.connections.size() + (tag & ~BandwidthSharing::failed))->path;
+    const auto is_up = [&](ChannelId channel) { return context_.health.up(Platform::link_of(channel)); };
+    end(run, std::ranges::all_of(path.channels, is_up) ? Failure::no_bandwidth : Failure::hardware);
+  }
+  if (run.over) return close(run);
   const InstanceId to = application.connections[tag].to;
   if (!to.valid() || (run.layout->has_joins && ++run.inputs_seen[to] < application.instances[to].inputs))
     return close(run);
@@ -182,10 +193,10 @@ void Execution::close(Run& run) {
   runs_.give_back(run);
 }
 
-void Execution::abort(const std::function<bool(const Ticket&)>& matches, Failure failure) {
+void Execution::abort(const std::function<bool(const Ticket&, const Layout&)>& matches, Failure failure) {
   std::vector<Run*> hit;
   for (Run& run : runs_.all()) {
-    if (!run.over && matches(run.ticket)) hit.push_back(&run);
+    if (!run.over && matches(run.ticket, *run.layout)) hit.push_back(&run);
   }
   std::ranges::stable_sort(hit, {}, [](const Run* run) { return run->ticket.number; });
   for (Run* run : hit) end(*run, failure);

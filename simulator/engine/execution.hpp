@@ -33,6 +33,7 @@ struct Run {
   std::vector<std::uint32_t> inputs_seen;
 
   void receive(std::uint64_t connection);
+  void turn_away();
   void enter(std::uint64_t instance);
 };
 
@@ -62,7 +63,7 @@ public:
 
   void begin(const Ticket& ticket, const std::shared_ptr<Layout>& layout);
   /// Ends the runs that match at once. Work that they have started is not taken back.
-  void abort(const std::function<bool(const Ticket&)>& matches, Failure failure);
+  void abort(const std::function<bool(const Ticket&, const Layout&)>& matches, Failure failure);
 
 private:
   friend struct Run;

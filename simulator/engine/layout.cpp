@@ -21,11 +21,13 @@ void add_steps(const Platform& platform, const Placement& placement, const Layou
                         before->steps[i].variant == step.variant;
     step.loaded = stayed ? before->steps[i].loaded : step.variant->load_time == 0;
     step.ready_at = stayed ? before->steps[i].ready_at : 0;
-    if (task.concurrency != unlimited || task.batch.size > 1) step.gate = std::make_unique<Layout::Gate>();
+    if (task.concurrency != unlimited || task.batch.size > 1)
+      step.gate = stayed ? before->steps[i].gate : std::make_shared<Layout::Gate>();
   }
 }
 
-void add_legs(const Platform& platform, const Deployment& deployment, Network& network, Layout& layout) {
+void add_legs(const Platform& platform, const Deployment& deployment, const Layout* before, Network& network,
+              Layout& layout) {
   const Placement& placement = deployment.placement;
   std::set<std::tuple<std::uint32_t, std::size_t, std::size_t>> trunks;
   for (std::size_t i = 0; i < placement.route_ends.size(); ++i) {
@@ -34,16 +36,18 @@ void add_legs(const Platform& platform, const Deployment& deployment, Network& n
     Route route(placement.route(i).begin(), placement.route(i).end());
     if (const Fabric* fabric = platform.circuit_fabric(ends.from.device, ends.to.device)) {
       const double rate = fabric->circuit_rate() * static_cast<double>(circuits_needed(ends.flow, *fabric));
-      leg.pipe = std::make_unique<Network::Pipe>(Network::Pipe{rate, fabric->circuit_latency(route.size()), true, {}});
+      leg.pipe = std::make_shared<Network::Pipe>(Network::Pipe{rate, fabric->circuit_latency(route.size()), true, {}});
       // The words of a multicast cross its trunk once.
       const auto counted = [&](ChannelId channel) {
         return ends.flow.multicast && !trunks.emplace(ends.flow.stream, ends.from.device, channel).second;
       };
       route.erase(std::remove_if(route.begin(), route.end(), counted), route.end());
     } else if (ends.flow.bandwidth > 0) {
-      leg.pipe = std::make_unique<Network::Pipe>(Network::Pipe{ends.flow.bandwidth, 0, false, {}});
+      leg.pipe = std::make_shared<Network::Pipe>(Network::Pipe{ends.flow.bandwidth, 0, false, {}});
     }
     leg.way = &network.way({route.data(), route.size()});
+    if (before != nullptr && before->application == layout.application && before->legs[i].way == leg.way)
+      leg.pipe = before->legs[i].pipe;
   }
 }
 
@@ -64,7 +68,7 @@ std::shared_ptr<Layout> make_layout(const Platform& platform, const Application&
                                 site, platform.sites[site].tier});
   }
   add_steps(platform, placement, before, *layout);
-  add_legs(platform, deployment, network, *layout);
+  add_legs(platform, deployment, before, network, *layout);
   return layout;
 }
 

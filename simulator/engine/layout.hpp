@@ -25,11 +25,11 @@ struct Layout {
     const Demand* demand = nullptr;
     double speed = 1;
     double ready_at = 0;
-    std::unique_ptr<Gate> gate;
+    std::shared_ptr<Gate> gate;
   };
   struct Leg {
     Network::Way* way = nullptr;
-    std::unique_ptr<Network::Pipe> pipe;
+    std::shared_ptr<Network::Pipe> pipe;
   };
   struct Replica {
     double predicted = 0;
@@ -45,7 +45,7 @@ struct Layout {
   std::unique_ptr<Origins> origins;  ///< null if all invocations come from the source
 };
 
-/// `before` is the deployment's last layout, or null. Tasks that have not moved stay loaded.
+/// `before` is the deployment's last layout, or null. Tasks and flows that have not moved keep their state.
 std::shared_ptr<Layout> make_layout(const Platform& platform, const Application& application,
                                     const Deployment& deployment, const Layout* before, Network& network);
 

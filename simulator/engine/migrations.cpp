@@ -52,6 +52,7 @@ void Migrations::submit(std::vector<Move> moves, std::string_view cause, std::si
   for (Migration& migration : batch) {
     cluster_[migration.id].moving = true;
     context_.agenda.hold();
+    waiting_.insert(next_key_);
     promise(migrations_.emplace(next_key_++, std::move(migration)).first->second);
   }
   advance();
@@ -84,16 +85,24 @@ bool Migrations::is_short_of(const Claim& claim) const {
   return !cluster_.ledger().fits({claim.resource, claim.amount - (promised == promised_.end() ? 0 : promised->second)});
 }
 
+std::vector<std::pair<double, Claims>> Migrations::holdings() const {
+  std::vector<std::pair<double, Claims>> held;
+  for (const auto& [key, migration] : migrations_) {
+    for (const Claims* claims : {&migration.promised, &migration.taken})
+      held.emplace_back(cluster_[migration.id].expected_end, *claims);
+  }
+  return held;
+}
+
 void Migrations::advance() {
-  while (!migrations_.empty()) {
-    bool under_way = false;
-    for (auto& [key, migration] : migrations_) {
-      if (migration.awaited == 0 &&
-          std::ranges::none_of(needs(migration, migration.to), [&](const Claim& claim) { return is_short_of(claim); }))
+  while (!waiting_.empty()) {
+    for (auto next = waiting_.begin(); next != waiting_.end();) {
+      const Key key = *next++;
+      const Migration& migration = migrations_.at(key);
+      if (std::ranges::none_of(needs(migration, migration.to), [&](const Claim& claim) { return is_short_of(claim); }))
         start(key);
-      under_way = under_way || migration.awaited > 0;
     }
-    if (under_way) return;
+    if (waiting_.size() < migrations_.size()) return;
     break_deadlock();
   }
 }
@@ -131,6 +140,7 @@ void Migrations::break_deadlock() {
 }
 
 void Migrations::start(Key key) {
+  waiting_.erase(key);
   Migration& migration = migrations_.at(key);
   const Deployment& deployment = cluster_[migration.id];
   const Placement& target = migration.detour ? *migration.detour : migration.to;
@@ -184,6 +194,7 @@ void Migrations::switch_over(std::uint64_t key) {
     withdraw_promise(migration);
     cluster_.occupy(migration.id, std::move(*migration.detour), 0);
     migration.detour.reset();
+    waiting_.insert(key);
     promise(migration);
   } else {
     complete(migration);
@@ -223,6 +234,7 @@ void Migrations::drop(const std::function<bool(const Migration&)>& broken) {
       services_.deploy(deployment, context_.agenda.now());
     }
     context_.agenda.release();
+    waiting_.erase(entry->first);
     entry = migrations_.erase(entry);
   }
   hooks_.room_freed();

@@ -26,6 +26,8 @@ public:
   void call_off(RequestId id);
   /// Calls off the moves that a failure has broken.
   void call_off_broken();
+  /// What they hold beyond their deployments' placements, with the time at which each is expected to leave.
+  [[nodiscard]] std::vector<std::pair<double, Claims>> holdings() const;
 
 private:
   struct Migration {
@@ -61,6 +63,7 @@ private:
   Outcome& outcome_;
   Hooks hooks_;
   std::map<Key, Migration> migrations_;
+  std::set<Key> waiting_;
   std::unordered_map<std::size_t, Amount> promised_;
   Key next_key_ = 0;
 };

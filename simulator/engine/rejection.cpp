@@ -51,8 +51,8 @@ std::string describe(const Obstacle& obstacle, const Planner& planner, const Req
                              ? ""
                              : "is up and ");
     case Obstacle::Kind::link_full:
-      return fmt::format("link {} has too little bandwidth{}", name_of(planner.platform(), obstacle.link),
-                         is_empty ? "" : " left");
+      return fmt::format("link {} has too little bandwidth{}",
+                         name_of(planner.platform(), Platform::link_of(obstacle.channel)), is_empty ? "" : " left");
     case Obstacle::Kind::slots_full:
       return is_empty ? "its circuits need more slots than the fabric has"
                       : "the fabric has no free slots for its circuits";

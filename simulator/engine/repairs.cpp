@@ -49,7 +49,7 @@ void Repairs::set_health(const Part& part, bool failed) {
 }
 
 void Repairs::fail(std::uint64_t index) {
-  if (winding_down_ || agenda_.now() >= scenario_.settings.duration) return;
+  if (agenda_.now() >= scenario_.settings.duration) return;
   if (outcome_.failures.size() == limits::timed_events)
     throw InputError({}, fmt::format("the run has more than the limit of {} failures", limits::timed_events));
   Hazard& hazard = hazards_[index];
@@ -73,17 +73,16 @@ void Repairs::fail(std::uint64_t index) {
   hazard.record = outcome_.failures.size();
   outcome_.failures.push_back({hazard.part, agenda_.now(), infinity, hit.size()});
   for (const auto& [id, replicas] : hit) services_.pause(id);
-  if (!hit.empty()) {
-    services_.interrupt([&](RequestId id, std::size_t replica) {
-      return hit.contains(id) && (replica >= hit[id].size() || hit[id][replica]);
-    });
-  }
+  services_.interrupt([&](RequestId id, std::size_t replica) {
+    return hit.contains(id) && (replica >= hit[id].size() || hit[id][replica]);
+  });
   // Each gives up its place only in its turn, so that nobody takes what another still uses.
   for (const auto& [id, replicas] : hit) {
     cluster_.vacate(id);
     if (!rehome(id, true)) services_.take_down(id);
-    homeless_.insert(id);
+    unsettled_.insert(id);
   }
+  retry_soon();
   if (scenario_.policies.triggers.on_failure) rounds_.trigger("failure");
 }
 
@@ -92,6 +91,7 @@ void Repairs::recover(std::uint64_t index) {
   --recoveries_due_;
   outcome_.failures[hazard.record].repaired_at = agenda_.now();
   set_health(hazard.part, false);
+  services_.wake_clients();
   if (hazard.plan->at == infinity)
     agenda_.at(agenda_.now() + hazard.plan->time_between.draw(hazard.random), Call::to<&Repairs::fail>(this, index));
   if (std::exchange(awaiting_, false)) agenda_.release();
@@ -111,9 +111,7 @@ bool Repairs::place_anew(RequestId id, ApplicationId application, const Placemen
     request.application = previous;
     return false;
   }
-  std::vector<Move> move{{id, std::move(*decision.placement)}};
-  cluster_.verify(move, PlacementPolicy::kind);
-  resettle(id, std::move(move[0].to), before);
+  resettle(id, cluster_.verified(id, std::move(*decision.placement)), before);
   return true;
 }
 
@@ -142,61 +140,100 @@ bool Repairs::rehome(RequestId id, bool was_serving) {
 
 void Repairs::stranded(RequestId id) {
   services_.take_down(id);
-  homeless_.insert(id);
+  unsettled_.insert(id);
   retry_soon();
 }
 
 void Repairs::retry_soon() {
-  if (!homeless_.empty() && !std::exchange(retry_planned_, true))
+  if (!unsettled_.empty() && !std::exchange(retry_planned_, true))
     agenda_.at_end_of_instant(Call::to<&Repairs::retry>(this));
+}
+
+/// Plans as if the deployment held nothing.
+template <class Plan>
+std::optional<Placement> Repairs::in_place_of(RequestId id, Plan plan) {
+  cluster_.ledger().release(cluster_[id].placement.claims);
+  std::optional<Placement> placement = plan(cluster_.view());
+  cluster_.ledger().reserve(cluster_[id].placement.claims);
+  return placement;
 }
 
 void Repairs::retry() {
   retry_planned_ = false;
-  for (auto entry = homeless_.begin(); entry != homeless_.end();) {
+  if (agenda_.now() >= scenario_.settings.duration) return;
+  // Like deployments are not tried again in one pass.
+  std::set<std::tuple<RequestShape, std::size_t, std::size_t, Status>> failed;
+  bool changed = false;
+  for (auto entry = unsettled_.begin(); entry != unsettled_.end();) {
     const RequestId id = *entry;
     const Deployment& deployment = cluster_[id];
-    const auto on_fallback = [&] {
-      return deployment.request.application != scenario_.workload.requests[id].application;
-    };
-    if (deployment.status == Status::down && !deployment.moving) rehome(id, false);
-    if (deployment.is_movable()) on_fallback() ? leave_fallback(id) : replenish_spares(id);
-    const bool is_whole =
-        deployment.status == Status::running && !on_fallback() && has_all_spares(deployment.placement);
-    entry = is_whole || deployment.status > Status::down ? homeless_.erase(entry) : std::next(entry);
+    const ApplicationId asked = scenario_.workload.requests[id].application;
+    const bool is_settled = deployment.status == Status::running && deployment.request.application == asked &&
+                            has_all_spares(deployment.placement) &&
+                            deployment.request.accepts(deployment.placement.metrics);
+    entry = is_settled || deployment.status > Status::down ? unsettled_.erase(entry) : std::next(entry);
+    if (is_settled || deployment.status > Status::down || deployment.moving) continue;
+    const std::tuple like{deployment.request.shape(), std::size_t{asked}, std::size_t{deployment.placement.site},
+                          deployment.status};
+    if (failed.contains(like)) continue;
+    if (improve(id)) {
+      changed = true;
+    } else {
+      failed.insert(like);
+    }
   }
+  if (changed) room_freed_();
+}
+
+bool Repairs::improve(RequestId id) {
+  const Deployment& deployment = cluster_[id];
+  if (deployment.status == Status::down) return rehome(id, false);
+  if (deployment.request.application != scenario_.workload.requests[id].application) return leave_fallback(id);
+  return deployment.request.accepts(deployment.placement.metrics) ? replenish_spares(id) : follow_source(id);
 }
 
 /// Mending its old placement comes second, since that can do without spares.
-void Repairs::leave_fallback(RequestId id) {
+bool Repairs::leave_fallback(RequestId id) {
   Request asked = cluster_[id].request;
   asked.application = scenario_.workload.requests[id].application;
-  const ClusterView view = cluster_.view();
-  std::optional<Placement> placement = place_at_best(asked, view).placement;
-  if (const auto old = before_fallback_.find(id);
-      !placement && old != before_fallback_.end() && !old->second.slots.empty())
-    placement = view.planner.mend(asked, old->second, view.ledger);
-  if (!placement || !asked.accepts(placement->metrics)) return;
+  const Placement& old = before_fallback_[id];
+  std::optional<Placement> placement = in_place_of(id, [&](const ClusterView& view) {
+    const std::optional<Placement> fresh = scenario_.policies.placement->place(asked, view).placement;
+    return fresh || old.slots.empty() ? fresh : view.planner.mend(asked, old, view.ledger);
+  });
+  if (!placement || !asked.accepts(placement->metrics)) return false;
   cluster_.vacate(id);
   cluster_[id].request = asked;
-  resettle(id, std::move(*placement), {});
+  resettle(id, cluster_.verified(id, std::move(*placement)), {});
+  return true;
 }
 
-void Repairs::replenish_spares(RequestId id) {
+/// It serves from afar, outside its limits, until the move is over.
+bool Repairs::follow_source(RequestId id) {
+  std::optional<Placement> placement = in_place_of(id, [&](const ClusterView& view) {
+    return scenario_.policies.placement->place(cluster_[id].request, view).placement;
+  });
+  if (!placement) return false;
+  // A move that is called off must not be made again at once, for ever.
+  if (std::exchange(last_followed_.try_emplace(id, -1).first->second, agenda_.now()) == agenda_.now()) return false;
+  migrations_.submit({{id, cluster_.verified(id, std::move(*placement))}}, "outside limits", 0);
+  return true;
+}
+
+bool Repairs::replenish_spares(RequestId id) {
   const Deployment& deployment = cluster_[id];
-  if (has_all_spares(deployment.placement)) return;
-  Ledger without = cluster_.ledger();
-  without.release(deployment.placement.claims);
-  std::optional<Placement> whole_again =
-      cluster_.view().planner.mend(deployment.request, deployment.placement, without, true);
-  if (!whole_again || !deployment.request.accepts(whole_again->metrics)) return;
+  std::optional<Placement> placement = in_place_of(id, [&](const ClusterView& view) {
+    return view.planner.mend(deployment.request, deployment.placement, view.ledger, true);
+  });
+  if (!placement || !deployment.request.accepts(placement->metrics)) return false;
   cluster_.vacate(id);
-  cluster_.occupy(id, std::move(*whole_again), 0);
+  cluster_.occupy(id, std::move(*placement), 0);
+  return true;
 }
 
 void Repairs::move_source(std::uint64_t index) {
   const SourceMove& move = scenario_.workload.source_moves[index];
-  for (std::size_t i = 0; i < outcome_.deployments.size(); ++i) {
+  for (std::size_t i = 0; i < outcome_.deployments.size() && move.time < scenario_.settings.duration; ++i) {
     const RequestId id(i);
     Deployment& deployment = cluster_[id];
     if (deployment.status > Status::down || deployment.request.source != move.from) continue;
@@ -204,32 +241,24 @@ void Repairs::move_source(std::uint64_t index) {
     deployment.request.source = move.to;
     if (deployment.status != Status::running) continue;
     cluster_.vacate(id);
-    std::optional<Placement> rerouted =
-        cluster_.view().planner.mend(deployment.request, deployment.placement, cluster_.ledger());
-    if (!rerouted) {
-      stranded(id);
-      continue;
+    unsettled_.insert(id);
+    if (std::optional<Placement> rerouted =
+            cluster_.view().planner.mend(deployment.request, deployment.placement, cluster_.ledger())) {
+      cluster_.occupy(id, std::move(*rerouted), 0);
+    } else if (!rehome(id, true)) {
+      services_.take_down(id);
     }
-    cluster_.occupy(id, std::move(*rerouted), 0);
-    if (deployment.request.accepts(deployment.placement.metrics)) continue;
-    // It serves from afar, outside its limits, while it follows its source.
-    Decision decision = scenario_.policies.placement->place(deployment.request, cluster_.view());
-    if (!decision.placement) continue;
-    std::vector<Move> moves{{id, std::move(*decision.placement)}};
-    cluster_.verify(moves, PlacementPolicy::kind);
-    migrations_.submit(std::move(moves), "source moved", 0);
   }
   room_freed_();
 }
 
 bool Repairs::await_recovery() {
-  winding_down_ = true;
   if (recoveries_due_ > 0 && !std::exchange(awaiting_, true)) agenda_.hold();
   return recoveries_due_ > 0;
 }
 
 void Repairs::close() {
-  for (const RequestId id : std::exchange(homeless_, {})) {
+  for (const RequestId id : std::exchange(unsettled_, {})) {
     if (cluster_[id].status == Status::down) cluster_.remove(id, Status::lost);
   }
 }

@@ -11,11 +11,13 @@ public:
           Services& services, Migrations& migrations, Rounds& rounds, std::function<void()> room_freed,
           Outcome& outcome);
 
-  /// Tries again, at the end of this instant, for deployments that are down or on their fallback.
+  /// Tries again, at the end of this instant, for deployments that are not as they should be.
   void retry_soon();
+  /// A deployment started as its fallback, and should become what was asked for when it can.
+  void watch(RequestId id) { unsettled_.insert(id); }
   /// A deployment holds nothing and needs a home.
   void stranded(RequestId id);
-  /// Stops new failures. Returns whether a recovery is still to come, and holds the run until it has.
+  /// Returns whether a recovery is still to come, and holds the run until it has.
   bool await_recovery();
   /// Counts those that are down at the end as lost.
   void close();
@@ -35,8 +37,12 @@ private:
   bool place_anew(RequestId id, ApplicationId application, const Placement& before);
   void resettle(RequestId id, Placement placement, const Placement& before);
   void retry();
-  void leave_fallback(RequestId id);
-  void replenish_spares(RequestId id);
+  bool improve(RequestId id);
+  bool leave_fallback(RequestId id);
+  bool follow_source(RequestId id);
+  bool replenish_spares(RequestId id);
+  template <class Plan>
+  std::optional<Placement> in_place_of(RequestId id, Plan plan);
   void move_source(std::uint64_t index);
 
   const Scenario& scenario_;
@@ -50,11 +56,11 @@ private:
   std::function<void()> room_freed_;
   Outcome& outcome_;
   std::vector<Hazard> hazards_;
-  std::set<RequestId> homeless_;  ///< down, on a fallback, or without a spare
+  std::set<RequestId> unsettled_;  ///< down, on a fallback, outside its limits, or without a spare
   std::map<RequestId, Placement> before_fallback_;
+  std::map<RequestId, double> last_followed_;
   std::size_t recoveries_due_ = 0;
   bool retry_planned_ = false;
-  bool winding_down_ = false;
   bool awaiting_ = false;
 };
 

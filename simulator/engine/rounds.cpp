@@ -49,10 +49,19 @@ void Rounds::run(std::string_view trigger) {
   ReconfigurationPolicy& policy = *scenario_.policies.reconfiguration;
   if (!policy.wants_rounds() || agenda_.now() >= scenario_.settings.duration) return;
   const auto started = std::chrono::steady_clock::now();
-  const ClusterView view = cluster_.view();
+  // What a waiting request has booked is neither taken nor left.
+  const std::set<ResourceId> booked = scenario_.policies.queue->booked();
+  const auto is_booked = [&](const Claim& claim) { return booked.contains(claim.resource); };
+  std::optional<Ledger> unbooked;
+  for (const ResourceId resource : booked) {
+    if (!unbooked) unbooked = cluster_.ledger();
+    unbooked->reserve({{resource, unbooked->free(resource)}});
+  }
+  const ClusterView view = cluster_.view().with(unbooked ? *unbooked : cluster_.ledger());
   std::vector<RequestId> targets;
   for (auto id = view.running.rbegin(); id != view.running.rend() && targets.size() < triggers_.window; ++id) {
-    if (cluster_[*id].is_movable()) targets.push_back(*id);
+    if (cluster_[*id].is_movable() && std::ranges::none_of(cluster_[*id].placement.claims, is_booked))
+      targets.push_back(*id);
   }
   std::ranges::reverse(targets);
   const RoundSettings& settings = scenario_.policies.round;

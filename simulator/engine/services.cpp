@@ -36,7 +36,12 @@ void Services::deploy(const Deployment& deployment, double ready_at) {
   if (is_new) services_[id] = std::make_unique<Service>();
   Service& service = *services_[id];
   const Application& application = scenario_.workload.application_of(deployment.request);
-  service.layout = make_layout(scenario_.platform, application, deployment, service.layout.get(), context_.network);
+  const std::shared_ptr<Layout> before = service.layout;
+  service.layout = make_layout(scenario_.platform, application, deployment, before.get(), context_.network);
+  if (before &&
+      std::ranges::equal(before->steps, service.layout->steps, {}, &Layout::Step::device, &Layout::Step::device))
+    ready_at = std::max(ready_at, service.loaded_at);
+  service.loaded_at = ready_at;
   if (plan.origin != InvocationPlan::Origin::source) {
     service.layout->origins = std::make_unique<Origins>(scenario_.platform, context_.health, context_.router,
                                                         context_.network, plan, application, deployment);
@@ -47,8 +52,7 @@ void Services::deploy(const Deployment& deployment, double ready_at) {
   service.plan = &plan;
   if (is_new) open(service, deployment);
   for (Ticket& ticket : take_waiting(service)) submit(ticket);
-  if (service.arrivals_open && !std::exchange(service.holds_run, true)) agenda_.hold();
-  for (; service.idle_clients > 0; --service.idle_clients) plan_arrival(service);
+  wake_clients(service);
 }
 
 void Services::open(Service& service, const Deployment& deployment) {
@@ -196,7 +200,7 @@ void Services::ended(const Ticket& ticket, const Layout& layout, Failure failure
   Service& service = *ticket.service;
   --service.replicas[ticket.replica].busy;
   if (!service.replicas[ticket.replica].queue.empty()) start_waiting(service);
-  if (failure != Failure::hardware || ticket.retries >= layout.application->retries)
+  if (failure != Failure::hardware || service.state == State::stopped || ticket.retries >= layout.application->retries)
     return conclude(ticket, layout, failure);
   Ticket again = ticket;
   ++again.retries;
@@ -213,11 +217,13 @@ void Services::conclude(const Ticket& ticket, const Layout& layout, Failure fail
   context_.observer.invocation_ended({ticket.request, service.declared, replica.site, replica.tier, ticket.replica,
                                       failure, over_limit, ticket.number, ticket.arrived, ticket.started, now,
                                       ticket.predicted});
+  completed_ += failure == Failure::none ? 1 : 0;
   --in_flight_;
   --service.unfinished;
   agenda_.release();
   if (service.plan->kind == Kind::closed_loop && service.arrivals_open) {
-    if (service.state == State::down) return park_client(service);
+    if (service.state == State::down || (failure == Failure::hardware && now == ticket.arrived))
+      return park_client(service);
     if (now == ticket.arrived && service.plan->gap.mean() == 0 && service.plan->count == unlimited) {
       throw InputError(service.plan->where,
                        "an invocation ends in the instant in which it arrives, so this closed loop never advances; "
@@ -229,11 +235,24 @@ void Services::conclude(const Ticket& ticket, const Layout& layout, Failure fail
   }
 }
 
-/// The run does not go on for clients that wait for a repair, which may never come.
+/// Clients that wait for a repair, which may never come, do not hold the run.
 void Services::park_client(Service& service) {
   ++service.idle_clients;
+  idle_.insert(service.request);
   if (service.unfinished == 0 && service.planned == service.arrived && std::exchange(service.holds_run, false))
     agenda_.release();
+}
+
+void Services::wake_clients(Service& service) {
+  if (idle_.erase(service.request) == 0) return;
+  if (service.arrivals_open && !std::exchange(service.holds_run, true)) agenda_.hold();
+  for (; service.idle_clients > 0; --service.idle_clients) plan_arrival(service);
+}
+
+void Services::wake_clients() {
+  for (const RequestId id : std::set(idle_)) {
+    if (services_[id]->state != State::down) wake_clients(*services_[id]);
+  }
 }
 
 void Services::pause(RequestId request) {
@@ -254,12 +273,23 @@ void Services::stop(RequestId request) {
   Service* service = find(request);
   if (service == nullptr || service->state == State::stopped) return;
   service->state = State::stopped;
+  idle_.erase(request);
   close_arrivals(*service);
   for (Ticket& ticket : take_waiting(*service)) submit(ticket);
 }
 
 void Services::interrupt(const std::function<bool(RequestId, std::size_t)>& hit) {
-  execution_.abort([&](const Ticket& ticket) { return hit(ticket.request, ticket.replica); }, Failure::hardware);
+  const auto is_hit = [&](const Ticket& ticket, const Layout& layout) {
+    // An invocation may still be in a layout that its deployment has left.
+    if (&layout == ticket.service->layout.get() && ticket.service->state != State::stopped)
+      return hit(ticket.request, ticket.replica);
+    const std::size_t count = layout.application->instances.size();
+    const Layout::Step* steps = layout.steps.data() + ticket.replica * count;
+    return std::any_of(steps, steps + count, [&](const Layout::Step& step) {
+      return step.device.valid() && !context_.health.up(step.device);
+    });
+  };
+  execution_.abort(is_hit, Failure::hardware);
 }
 
 }  // namespace kumosim

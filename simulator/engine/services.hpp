@@ -37,6 +37,7 @@ struct Service {
   SmallVector<Replica, 1> replicas;
   std::unique_ptr<TimeStream> trace;
   std::size_t pauses = 0;
+  double loaded_at = 0;
   std::size_t idle_clients = 0;  ///< of a closed loop, waiting for a repair
 
   void arrive(std::uint64_t input_bits);
@@ -57,8 +58,12 @@ public:
   void take_down(RequestId request);
   /// No more arrive. Those in progress finish, and those that wait fail.
   void stop(RequestId request);
-  /// Invocations in progress in the replicas that `hit` names are retried or fail.
+  /// Invocations in progress on a failed device, or in the replicas that `hit` names, are retried or fail.
   void interrupt(const std::function<bool(RequestId, std::size_t replica)>& hit);
+  /// Lets clients of closed loops try again that were turned away by a failure.
+  void wake_clients();
+  [[nodiscard]] bool has_idle_clients() const { return !idle_.empty(); }
+  [[nodiscard]] std::size_t completed() const { return completed_; }
   [[nodiscard]] std::size_t retries() const { return retries_; }
 
 private:
@@ -76,6 +81,7 @@ private:
   void conclude(const Ticket& ticket, const Layout& layout, Failure failure);
   void close_arrivals(Service& service);
   void park_client(Service& service);
+  void wake_clients(Service& service);
   void check_done(Service& service);
 
   const Scenario& scenario_;
@@ -84,6 +90,8 @@ private:
   Execution execution_;
   std::function<void(RequestId)> done_;
   std::vector<std::unique_ptr<Service>> services_;
+  std::set<RequestId> idle_;
+  std::size_t completed_ = 0;
   std::size_t in_flight_ = 0;
   std::size_t retries_ = 0;
 };

@@ -26,8 +26,8 @@ public:
         migrations_(scenario, context_, cluster_, services_, outcome_,
                     {[this] { room_freed(); }, [this](RequestId id) { repairs_.stranded(id); }}),
         rounds_(scenario, context_, cluster_, migrations_, outcome_),
-        admission_(
-            scenario, agenda_, cluster_, migrations_, rounds_, [this] { room_freed(); }, outcome_),
+        admission_(scenario, agenda_, cluster_, migrations_, rounds_,
+                   {[this] { room_freed(); }, [this](RequestId id) { repairs_.watch(id); }}, outcome_),
         repairs_(
             scenario, context_, health_, cluster_, services_, migrations_, rounds_, [this] { room_freed(); },
             outcome_) {}
@@ -42,7 +42,7 @@ public:
     if (sample_every_ > 0) agenda_.at(sample_every_, Call::to<&Simulation::sample>(this, 1));
     const auto report = [this] { observer_.progressed(agenda_.now(), admission_.arrived()); };
     agenda_.run(report);
-    while (settings.duration == infinity && admission_.has_waiting() && repairs_.await_recovery()) agenda_.run(report);
+    if (settings.duration == infinity) outlast_failures(report);
     admission_.close();
     repairs_.close();
     cluster_.settle_accounts();
@@ -56,6 +56,18 @@ public:
   }
 
 private:
+  /// Requests and clients that wait may only need a repair. Where something is always broken, they give up in the end.
+  void outlast_failures(const std::function<void()>& report) {
+    constexpr std::size_t most_fruitless_recoveries = 1000;
+    const auto progress = [&] { return std::pair(admission_.waiting(), services_.completed()); };
+    for (std::size_t fruitless = 0; fruitless < most_fruitless_recoveries;) {
+      const auto before = progress();
+      if ((admission_.waiting() == 0 && !services_.has_idle_clients()) || !repairs_.await_recovery()) return;
+      agenda_.run(report);
+      fruitless = progress() == before ? fruitless + 1 : 0;
+    }
+  }
+
   /// Deployments that are down come before requests that wait.
   void room_freed() {
     repairs_.retry_soon();

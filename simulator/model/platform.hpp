@@ -113,9 +113,20 @@ struct Platform {
     return std::span(pooled_devices).subspan(sites[site].devices.first, sites[site].devices.count);
   }
 
+  /// The links between a device and its site's switch. Those that it lacks are not valid.
+  [[nodiscard]] std::array<LinkId, 4> links_to(DeviceId device) const {
+    const Node& node = nodes[devices[device].node];
+    return {devices[device].bus, node.software, node.nic, node.rack};
+  }
+
   /// A channel is one direction of a link; a half-duplex link has one for both. Forward leads away from the owner.
   [[nodiscard]] ChannelId channel(LinkId link, bool forward) const {
     return ChannelId(2 * link + (forward || links[link].type->half_duplex ? 0 : 1));
+  }
+  /// The same direction of the next parallel link.
+  [[nodiscard]] ChannelId twin_of(ChannelId id) const {
+    const Link& link = links[link_of(id)];
+    return channel(link.twin, links[link.twin].from == (id % 2 == 0 ? link.from : link.to));
   }
   static LinkId link_of(ChannelId channel) { return LinkId(channel / 2); }
   [[nodiscard]] const LinkType& type_of(ChannelId channel) const { return *links[link_of(channel)].type; }

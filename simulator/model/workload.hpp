@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <tuple>
 #include <vector>
 
 #include "model/application.hpp"
@@ -32,6 +33,10 @@ constexpr double ratio(double above, double below) {
   return above == below ? 1 : below == 0 ? infinity : above / below;
 }
 
+/// What decides where a request can run.
+using RequestShape =
+    std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double, double, double>;
+
 struct Request {
   enum : std::uint32_t { minimize_response_time, minimize_price };
 
@@ -50,6 +55,9 @@ struct Request {
 
   [[nodiscard]] bool accepts(const Metrics& metrics) const {
     return at_most(metrics.response_time, max_response_time) && at_most(metrics.price, max_price);
+  }
+  [[nodiscard]] RequestShape shape() const {
+    return {application, source.site, source.node, pin.site, pin.node, max_response_time, max_price, input};
   }
   [[nodiscard]] double mean_input(const Application& of) const { return input >= 0 ? input : of.input.mean(); }
 };

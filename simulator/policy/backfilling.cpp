@@ -75,6 +75,8 @@ private:
 
   [[nodiscard]] std::vector<Change> planned_without(RequestId skipped) const {
     std::vector<Change> changes;
+    changes.reserve(queue_.moving.size() + starts_.size() + 2 * bookings_.size());
+    for (const auto& [end, claims] : queue_.moving) changes.push_back({std::max(end, soon()), false, &claims});
     for (std::size_t i = 0; i < starts_.size(); ++i) changes.push_back({start_ends_[i], false, &starts_[i].to.claims});
     for (const auto& [id, booking] : bookings_) {
       if (id == skipped) continue;
@@ -109,8 +111,10 @@ private:
   void drop_broken_bookings() {
     const bool repaired_or_failed = std::exchange(policy_.health_version_, queue_.cluster.planner.health().version()) !=
                                     queue_.cluster.planner.health().version();
-    std::erase_if(bookings_,
-                  [&](const auto& entry) { return queue_.cluster.deployments[entry.first].status != Status::waiting; });
+    std::erase_if(bookings_, [&](const auto& entry) {
+      const Deployment& booker = queue_.cluster.deployments[entry.first];
+      return booker.status != Status::waiting || booker.request.source != entry.second.source;
+    });
     if (repaired_or_failed ||
         std::ranges::any_of(bookings_, [&](const auto& entry) { return entry.second.start < now_; }))
       bookings_.clear();
@@ -160,7 +164,9 @@ private:
       const std::optional<Ledger> room = window(ledger, future, end_of(time, job), &job, job.id);
       std::optional<Placement> placement = room ? queue_.fit(job, *room) : std::nullopt;
       if (!placement) continue;
-      bookings_.insert_or_assign(job.id, Booking{time, end_of(time, job), std::move(*placement)});
+      bookings_.insert_or_assign(
+          job.id,
+          Booking{time, end_of(time, job), queue_.cluster.deployments[job.id].request.source, std::move(*placement)});
       spare_.reset();
       return;
     }
@@ -177,6 +183,14 @@ private:
   Misfits short_misfits_{queue_};
   Misfits long_misfits_{queue_};
 };
+
+std::set<ResourceId> Backfilling::booked() const {
+  std::set<ResourceId> resources;
+  for (const auto& [id, booking] : bookings_) {
+    for (const Claim& claim : booking.placement.claims) resources.insert(claim.resource);
+  }
+  return resources;
+}
 
 double Backfilling::next_look() const {
   double first = infinity;

@@ -12,6 +12,7 @@ namespace kumosim {
 class Backfilling : public QueuePolicy {
 public:
   std::vector<Move> schedule(const QueueView& queue) final;
+  [[nodiscard]] std::set<ResourceId> booked() const final;
   [[nodiscard]] double next_look() const final;
 
 protected:
@@ -25,6 +26,7 @@ private:
   struct Booking {
     double start;
     double end;
+    Place source;
     Placement placement;
   };
   class Pass;

@@ -33,6 +33,8 @@ bool Mapping::fits(std::size_t slot, DeviceId device) const {
   for (std::size_t d = 0; d < dimension_count; ++d) {
     if (wanted.claim[d] > 0 && wanted.claim[d] > free(device, d)) return false;
   }
+  const auto is_avoided = [&](LinkId link) { return context_.avoided.contains(link); };
+  if (!context_.avoided.empty() && std::ranges::any_of(platform().links_to(device), is_avoided)) return false;
   const NodeId node = platform().devices[device].node;
   return health().up(device) && (!request().pin.node.valid() || request().pin.node == node) &&
          (spread_.empty() || !crowds_a_sibling(slot, node));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 
 #include "model/health.hpp"
@@ -24,6 +25,7 @@ public:
     const Application& application;
     const Request& request;
     Scratch& scratch;
+    const std::set<LinkId>& avoided;  ///< devices behind these links are not used
   };
   using Devices = std::span<const DeviceId>;
   /// Lower is better. A device that scores 0 is taken without looking further.

@@ -29,9 +29,9 @@ public:
 
 /// The first candidate with the lowest key; to wait if there is none.
 template <class Key>
-Decision place_at_lowest(std::vector<Placement> candidates, Key key) {
+Decision place_at_lowest(const std::vector<Placement>& candidates, Key key) {
   if (candidates.empty()) return Decision::wait();
-  return Decision::place(std::move(*std::ranges::min_element(candidates, {}, key)));
+  return Decision::place(*std::ranges::min_element(candidates, {}, key));
 }
 
 /// The candidate that is best for the request's own objective; among equals, the fastest and then the cheapest.

@@ -16,10 +16,9 @@ Planner::Planner(const Platform& platform, const Workload& workload, const Healt
       empty_(platform) {}
 
 bool Planner::is_cut_off(PoolId pool) const {
+  const auto is_down = [&](LinkId link) { return link.valid() && !health_.up(link); };
   return !health_.all_up() && std::ranges::any_of(platform_.devices_in(pool), [&](DeviceId device) {
-    Route route;
-    return health_.up(device) &&
-           !router_.append({platform_.devices[device].site, {}, {}}, platform_.place_of(device), route);
+    return health_.up(device) && std::ranges::any_of(platform_.links_to(device), is_down);
   });
 }
 
@@ -221,24 +220,59 @@ std::vector<Placement> Planner::candidates(const Request& request, const Ledger&
   return Search(*this, request, ledger, obstacles).run();
 }
 
+/// Adds the links to devices that are down and, after a full one, those of its kind that have no more room.
+/// Returns whether that rules out a device of the placement.
+bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible,
+                          const Placement& placement, std::set<LinkId>& avoided) const {
+  const auto is_bad = [&](LinkId link) {
+    if (!link.valid() || !obstacle.channel.valid()) return link.valid() && !health_.up(link);
+    return platform_.links[link].role == platform_.links[Platform::link_of(obstacle.channel)].role &&
+           ledger.free(platform_.resource(platform_.channel(link, obstacle.channel % 2 == 0))) <=
+               ledger.free(platform_.resource(obstacle.channel));
+  };
+  if (std::ranges::none_of(placement.slots, [&](const Slot& slot) {
+        return slot.device.valid() && std::ranges::any_of(platform_.links_to(slot.device), is_bad);
+      }))
+    return false;
+  const std::size_t before = avoided.size();
+  for (std::size_t i = 0; i < eligible.size(); ++i) {
+    if (i > 0 && eligible[i].data() == eligible[i - 1].data()) continue;
+    for (const DeviceId device : eligible[i])
+      std::ranges::copy_if(platform_.links_to(device), std::inserter(avoided, avoided.end()), is_bad);
+  }
+  return avoided.size() > before;
+}
+
 std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
                                           Placement& placement) const {
   const Application& application = workload_.application_of(request);
-  {
-    const Mapping::Context context{platform_, health_, ledger, application, request, scratch_};
+  std::set<LinkId> avoided;
+  const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided};
+  const auto map = [&] {
     Mapping mapping(context, {placement.slots.data(), placement.slots.size()}, {eligible.data(), eligible.size()});
-    if (!policies_.mapping[application.family]->map(mapping))
-      return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
+    return policies_.mapping[application.family]->map(mapping);
+  };
+  if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
+  std::optional<Obstacle> obstacle = connect(request, ledger, placement);
+  while (obstacle && placement.slots.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
+    for (Slot& slot : placement.slots) {
+      if (slot.device.valid() &&
+          std::ranges::any_of(platform_.links_to(slot.device), [&](LinkId link) { return avoided.contains(link); }))
+        slot.device = {};
+    }
+    if (!map()) break;
+    obstacle = connect(request, ledger, placement);
   }
-  return connect(request, ledger, placement);
+  return obstacle;
 }
 
 std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
                                        bool with_spares) const {
   const Application& application = workload_.application_of(request);
+  const std::size_t per_replica = application.instances.size();
   Placement placement = broken;
-  const auto usable = [&](std::size_t slot, DeviceId device) {
-    if (!device.valid() || !health_.up(device)) return false;
+  const auto usable = [&](std::size_t slot, DeviceId device, SiteId site) {
+    if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;
     const Demand& demand = demand_of(platform_, application.task_of(slot), {device, broken.slots[slot].variant});
     return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
                                              [](Amount need, Amount free) { return need == 0 || need <= free; });
@@ -246,14 +280,18 @@ std::optional<Placement> Planner::mend(const Request& request, const Placement& 
   Eligible eligible;
   for (std::size_t i = 0; i < placement.slots.size(); ++i) {
     DeviceId& device = placement.slots[i].device;
-    const bool is_spare = application.task_of(i).spare;
-    eligible.push_back(is_spare && !with_spares
-                           ? Mapping::Devices()
-                           : platform_.devices_in(device.valid() ? platform_.devices[device].site : broken.site));
-    if (usable(i, device)) continue;
+    const Task& task = application.task_of(i);
+    const std::size_t first = i - i % per_replica;
+    const SiteId site = platform_.devices[device.valid() ? device : broken.slots[first].device].site;
+    if (task.at_source && site != request.source.site) return {};
+    if (task.at_source && request.source.node.valid() &&
+        !(usable(i, device, site) && platform_.devices[device].node == request.source.node))
+      return {};
+    eligible.push_back(task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site));
+    if (usable(i, device, site)) continue;
     device = {};
-    for (std::size_t spare = i + 1; !is_spare && !device.valid() && spare < placement.slots.size(); ++spare) {
-      if (application.task_of(spare).spare && usable(i, placement.slots[spare].device))
+    for (std::size_t spare = i + 1; !task.spare && !device.valid() && spare < first + per_replica; ++spare) {
+      if (application.task_of(spare).spare && usable(i, placement.slots[spare].device, site))
         std::swap(device, placement.slots[spare].device);
     }
   }

@@ -24,8 +24,8 @@ struct Obstacle {
 
   Kind kind = Kind::no_device;
   SiteId site;
-  LinkId link;
-  double value = 0;  ///< the response time or price that passed its limit
+  ChannelId channel;  ///< that is full
+  double value = 0;   ///< the response time or price that passed its limit
 };
 
 /// Turns requests into placements: it chooses sites and variants, has the mapping policy pick devices, finds routes
@@ -66,6 +66,8 @@ private:
 
   /// Whether a failed link keeps a working device of the pool from being reached.
   [[nodiscard]] bool is_cut_off(PoolId pool) const;
+  bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible, const Placement& placement,
+                   std::set<LinkId>& avoided) const;
   std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
                                    Placement& placement) const;
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;

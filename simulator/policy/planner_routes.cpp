@@ -115,7 +115,7 @@ std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& l
     if (claim.resource < platform_.first_channel_resource())
       return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
     return Obstacle{Obstacle::Kind::link_full, placement.site,
-                    Platform::link_of(ChannelId(claim.resource - platform_.first_channel_resource()))};
+                    ChannelId(claim.resource - platform_.first_channel_resource())};
   }
   return {};
 }

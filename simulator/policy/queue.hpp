@@ -18,6 +18,8 @@ struct QueueView {
   const ClusterView& cluster;
   const std::deque<Waiting>& waiting;                           ///< in order of arrival
   const std::set<std::pair<double, RequestId>>& expected_ends;  ///< of all that hold resources
+  /// What moves under way hold beyond their deployments' placements, and until when at the latest.
+  std::vector<std::pair<double, Claims>> moving;
   PlacementPolicy& placement;
   /// False if nothing has changed since the last call but that one request has joined the queue.
   bool changed = true;
@@ -39,6 +41,8 @@ public:
   [[nodiscard]] virtual bool lets_wait() const { return true; }
   /// The requests that start now. Their placements must fit together.
   virtual std::vector<Move> schedule(const QueueView& queue) = 0;
+  /// The resources that waiting requests count on. Reconfiguration leaves them alone.
+  [[nodiscard]] virtual std::set<ResourceId> booked() const { return {}; }
   /// When to be asked again even if nothing changes before.
   [[nodiscard]] virtual double next_look() const { return infinity; }
 };
@@ -50,9 +54,7 @@ public:
 
   std::optional<Placement> fit(const Waiting& job, const Ledger& free) {
     if (!free.may_fit(job.application->least_claim)) return {};
-    const Request& request = queue_.cluster.deployments[job.id].request;
-    const Key key{request.application, request.source.site,       request.source.node, request.pin.site,
-                  request.pin.node,    request.max_response_time, request.max_price,   request.input};
+    const RequestShape key = queue_.cluster.deployments[job.id].request.shape();
     if (failed_.contains(key)) return {};
     std::optional<Placement> placement = queue_.fit(job, free);
     if (!placement) failed_.insert(key);
@@ -60,9 +62,8 @@ public:
   }
 
 private:
-  using Key = std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double, double, double>;
   const QueueView& queue_;
-  std::set<Key> failed_;
+  std::set<RequestShape> failed_;
 };
 
 }  // namespace kumosim

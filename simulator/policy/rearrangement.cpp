@@ -74,9 +74,38 @@ std::vector<Placement> Rearrangement::alternatives(const Request& request, const
   return found;
 }
 
+/// A candidate takes the first of parallel links, so the others are offered too.
+void Rearrangement::add_twins(const Request& request, std::vector<Placement>& placements) const {
+  constexpr std::size_t most_for_each = 64;
+  const Platform& platform = cluster_.platform();
+  const Application& application = cluster_.workload().application_of(request);
+  for (std::size_t first = 0, count = application.reserves_bandwidth ? placements.size() : 0; first < count; ++first) {
+    std::vector<Route> routes;
+    for (std::size_t hop = 0; hop < placements[first].channels.size(); ++hop) {
+      const ChannelId own = placements[first].channels[hop];
+      const LinkId link = Platform::link_of(own);
+      if (!platform.links[link].twin.valid()) continue;
+      if (routes.empty()) routes.push_back(placements[first].channels);
+      const std::size_t known = routes.size();
+      for (ChannelId twin = platform.twin_of(own); Platform::link_of(twin) != link; twin = platform.twin_of(twin)) {
+        for (std::size_t i = 0;
+             i < known && routes.size() < most_for_each && cluster_.planner.health().up(Platform::link_of(twin)); ++i)
+          routes.emplace_back(Route(routes[i]))[hop] = twin;
+      }
+    }
+    for (std::size_t i = 1; i < routes.size(); ++i) {
+      Placement other = placements[first];
+      other.channels = routes[i];
+      assess(platform, application, request, other);
+      if (request.accepts(other.metrics)) placements.push_back(std::move(other));
+    }
+  }
+}
+
 void Rearrangement::add(const Request& request, const Placement* current, double staying, const Cost& cost) {
   Assignment::Item& item = problem_.items.emplace_back();
   std::vector<Placement> placements = alternatives(request, current);
+  add_twins(request, placements);
   item.options.reserve(placements.size() + 1);
   item.options.push_back(current != nullptr ? option_for(request, *current, staying) : Assignment::Option{staying, {}});
   const Assignment::Option& now = item.options[0];

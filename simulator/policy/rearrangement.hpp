@@ -40,6 +40,7 @@ private:
 
   void add(const Request& request, const Placement* current, double staying, const Cost& cost);
   std::vector<Placement> alternatives(const Request& request, const Placement* current);
+  void add_twins(const Request& request, std::vector<Placement>& placements) const;
   Assignment::Option option_for(const Request& request, const Placement& placement, double cost);
   std::uint32_t pool_index(PoolId pool);
   std::uint32_t row_of(ResourceId resource, std::size_t bit);

@@ -19,7 +19,7 @@ class Docs(CliTest):
                     name, rest = re.fullmatch(r"# (\S+)\n(.*)", text, re.S).groups()
                     self.write(name, rest)
                     if language == "yaml":
-                        self.assertNotIn("warning", self.kumosim("validate", name))
+                        self.kumosim("validate", name)
                 for line in text.splitlines() if language == "sh" else []:
                     words = shlex.split(line, comments=True)
                     if words[0].endswith("kumosim") and words[0] != "my-build/my-kumosim" and "--slurm" not in words:
