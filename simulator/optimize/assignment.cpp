@@ -13,8 +13,8 @@ constexpr double work_per_effort = 1e8;
 
 class Solver {
 public:
-  explicit Solver(const Assignment& problem)
-      : problem_(problem), packing_(problem), pool_of_row_(problem.capacity.size(), none) {
+  Solver(const Assignment& problem, bool is_narrowed)
+      : is_narrowed_(is_narrowed), problem_(problem), packing_(problem), pool_of_row_(problem.capacity.size(), none) {
     for (std::uint32_t pool = 0; pool < problem.pools.size(); ++pool) {
       std::fill_n(pool_of_row_.begin() + problem.pools[pool].first_row, problem.pools[pool].bins * dimension_count,
                   pool);
@@ -25,7 +25,7 @@ public:
   Assignment::Solution solve(double effort) {
     Assignment::Solution solution;
     for (const std::vector<std::uint32_t>& items : components()) {
-      solution.gap += solve_component(items, effort * work_per_effort);
+      solution.gap += solve_component(items, effort);
       solution.cost += packing_.cost(items);
     }
     solution.choices = packing_.choices();
@@ -89,7 +89,8 @@ private:
   }
 
   /// Returns the gap that is left.
-  double solve_component(Packing::Items items, double work) {
+  double solve_component(Packing::Items items, double effort) {
+    double work = effort * work_per_effort;
     double bound = 0;
     std::set<std::uint32_t> detailed;
     for (const std::uint32_t item : items) {
@@ -116,7 +117,10 @@ private:
       packing_.improve(items);
       if (adopted && result.status == Mip::Status::optimal) return 0;
       if (packing_.cost(items) > incumbent_cost) restore(items, incumbent);
-      if (result.status == Mip::Status::stopped && !result.relaxed.empty()) round(items, model.decode(result.relaxed));
+      if (result.status == Mip::Status::stopped && !result.relaxed.empty()) {
+        round(items, model.decode(result.relaxed));
+        if (!is_narrowed_) solve_narrowed(items, model.support(result.relaxed), effort / 2);
+      }
       const std::size_t before = detailed.size();
       detailed.insert(crowded.begin(), crowded.end());
       refined = detailed.size() > before;
@@ -138,6 +142,24 @@ private:
     if (packing_.cost(items) > best_cost) restore(items, best);
   }
 
+  /// Solves again with only the options that the relaxation uses, beside the best answer so far.
+  void solve_narrowed(Packing::Items items, std::vector<std::vector<std::uint32_t>> kept, double effort) {
+    Assignment narrowed{problem_.capacity, problem_.pools, {}};
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const Assignment::Choice best = packing_.choices()[items[i]];
+      std::erase(kept[i], best.option);
+      kept[i].insert(kept[i].begin(), best.option);
+      narrowed.items.push_back({{}, best.bin});
+      for (const std::uint32_t option : kept[i])
+        narrowed.items.back().options.push_back(problem_.items[items[i]].options[option]);
+    }
+    std::vector<Assignment::Choice> choices = Solver(narrowed, true).solve(effort).choices;
+    for (std::size_t i = 0; i < items.size(); ++i) choices[i].option = kept[i][choices[i].option];
+    restore(items, choices);
+    packing_.improve(items);
+  }
+
+  bool is_narrowed_;
   const Assignment& problem_;
   Packing packing_;
   std::vector<std::uint32_t> pool_of_row_;
@@ -146,7 +168,7 @@ private:
 
 }  // namespace
 
-Assignment::Solution Assignment::solve(double effort) const { return Solver(*this).solve(effort); }
+Assignment::Solution Assignment::solve(double effort) const { return Solver(*this, false).solve(effort); }
 
 void Assignment::write_lp(const std::filesystem::path& path) const {
   Mip mip;

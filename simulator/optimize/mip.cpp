@@ -127,6 +127,13 @@ void Mip::add_row(Terms terms, double least, double most) {
   rows_.push_back({std::move(terms), least, most});
 }
 
+void Mip::add_choice(Terms terms, double count) {
+  first_basis_.emplace_back(rows_.size(), std::ranges::min_element(terms, {}, [&](const Term& term) {
+                                            return columns_[term.column].cost;
+                                          })->column);
+  add_row(std::move(terms), count, count);
+}
+
 Mip::Result Mip::solve(double& work, const std::vector<double>& start) const {
   Result result;
   result.bound = -infinity;
@@ -134,31 +141,43 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start) const {
   glp_prob* glp = problem.get();
   const auto size = static_cast<double>(columns_.size() + rows_.size() + 1);
 
+  for (const auto& [row, column] : first_basis_) {
+    glp_set_row_stat(glp, static_cast<int>(row) + 1, GLP_NS);
+    glp_set_col_stat(glp, static_cast<int>(column) + 1, GLP_BS);
+  }
+  // The relaxation gives both the bound and a guide for rounding, so it may overspend.
+  constexpr double overspending = 10;
   glp_smcp simplex;
   glp_init_smcp(&simplex);
   simplex.msg_lev = GLP_MSG_OFF;
   simplex.meth = GLP_DUALP;
-  simplex.it_lim = static_cast<int>(std::clamp(work / size, 0.0, 1e9));
+  simplex.it_lim = static_cast<int>(std::clamp(overspending * work / size, 0.0, 1e9));
   if (!problem.survives([&] { glp_simplex(glp, &simplex); })) return result;
   work -= size * (glp_get_it_cnt(glp) + 1);
   if (glp_get_status(glp) == GLP_NOFEAS) result.status = Status::infeasible;
-  if (glp_get_status(glp) != GLP_OPT) return result;
+  if (glp_get_dual_stat(glp) != GLP_FEAS || result.status == Status::infeasible) return result;
   result.relaxed = problem.values(glp_get_col_prim);
   result.bound = glp_get_obj_val(glp);
+  if (glp_get_status(glp) != GLP_OPT) return result;
   bool integral = true;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     integral = integral && (!columns_[i].integer || std::abs(result.relaxed[i] - std::round(result.relaxed[i])) < 1e-9);
   }
   if (integral) return {Status::optimal, result.relaxed, result.relaxed, result.bound};
 
+  if (work <= 0) return result;
   std::vector<double> start_from_one(1);
   start_from_one.insert(start_from_one.end(), start.begin(), start.end());
   Search search{work, size, result.bound, start.empty() ? nullptr : start_from_one.data(), glp_get_it_cnt(glp)};
   glp_iocp branching;
   glp_init_iocp(&branching);
   branching.msg_lev = GLP_MSG_OFF;
-  branching.br_tech = GLP_BR_PCH;
-  branching.gmi_cuts = branching.mir_cuts = branching.cov_cuts = GLP_ON;
+  // Cuts and pseudo-costs are what proves small models, but on large ones they take seconds that cannot be counted.
+  constexpr std::size_t most_columns_for_cuts = 3000;
+  if (columns_.size() <= most_columns_for_cuts) {
+    branching.br_tech = GLP_BR_PCH;
+    branching.gmi_cuts = branching.mir_cuts = branching.cov_cuts = GLP_ON;
+  }
   branching.cb_func = watch;
   branching.cb_info = &search;
   const bool survived = problem.survives([&] { glp_intopt(glp, &branching); });

@@ -26,6 +26,8 @@ public:
   std::size_t add_real(double cost, double most) { return add_column(cost, most, false); }
   /// A column may appear in several terms.
   void add_row(Terms terms, double least, double most);
+  /// These columns add up to `count`, and belong to no other choice. The simplex method starts from the cheapest.
+  void add_choice(Terms terms, double count);
   [[nodiscard]] std::size_t columns() const { return columns_.size(); }
 
   /// Spends from `work`, which counts simplex steps times the size of the model, so that a result never depends on
@@ -54,6 +56,7 @@ private:
 
   std::vector<Column> columns_;
   std::vector<Row> rows_;
+  std::vector<std::pair<std::size_t, std::size_t>> first_basis_;  // a row, and the column that is basic in its place
 };
 
 }  // namespace kumosim

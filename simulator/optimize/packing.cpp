@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace kumosim {
 namespace {
@@ -46,22 +47,61 @@ std::uint32_t Packing::own_bin(std::uint32_t item, std::uint32_t option) const {
   return moved.options[option].pool == moved.options[0].pool ? moved.bin : none;
 }
 
-bool Packing::try_move(std::uint32_t item, std::uint32_t index) {
+std::optional<Packing::Choice> Packing::find_room(std::uint32_t item, std::uint32_t index) const {
   const Assignment::Option& option = problem_.items[item].options[index];
-  add(item, choices_[item], +1);
-  bool room =
-      std::ranges::all_of(option.uses, [&](const Assignment::Use& use) { return use.amount <= room_[use.row]; });
-  std::uint32_t bin = own_bin(item, index);
-  if (room && option.pool != none && (bin == none || !fits(option, bin))) {
-    for (bin = 0; bin < problem_.pools[option.pool].bins && !fits(option, bin);) ++bin;
-    room = bin < problem_.pools[option.pool].bins;
+  if (std::ranges::any_of(option.uses, [&](const Assignment::Use& use) { return use.amount > room_[use.row]; }))
+    return {};
+  const std::uint32_t own = own_bin(item, index);
+  if (option.pool == none || (own != none && fits(option, own))) return Choice{index, own};
+  for (std::uint32_t bin = 0; bin < problem_.pools[option.pool].bins; ++bin) {
+    if (fits(option, bin)) return Choice{index, bin};
   }
-  if (room) choices_[item] = {index, bin};
+  return {};
+}
+
+bool Packing::try_move(std::uint32_t item, std::uint32_t index) {
+  add(item, choices_[item], +1);
+  const std::optional<Choice> room = find_room(item, index);
+  choices_[item] = room.value_or(choices_[item]);
   add(item, choices_[item], -1);
-  return room;
+  return room.has_value();
+}
+
+/// Takes all items out and puts them back, largest first: where wanted, and the rest wherever is cheapest. Changes
+/// nothing and returns false if one finds no room at all.
+bool Packing::refill(Items items, const std::vector<Choice>& wanted) {
+  std::vector<std::size_t> order(items.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t i) { return problem_.items[items[i]].options[wanted[i].option].size; });
+  for (const std::uint32_t item : items) add(item, choices_[item], +1);
+  std::vector<std::optional<Choice>> placed(items.size());
+  for (const std::size_t i : order) {
+    placed[i] = find_room(items[i], wanted[i].option);
+    if (placed[i]) add(items[i], *placed[i], -1);
+  }
+  for (const std::size_t i : order) {
+    if (placed[i]) continue;
+    const std::vector<Assignment::Option>& options = problem_.items[items[i]].options;
+    for (std::uint32_t index = 0; index < options.size(); ++index) {
+      const std::optional<Choice> room = !placed[i] || options[index].cost < options[placed[i]->option].cost
+                                             ? find_room(items[i], index)
+                                             : std::nullopt;
+      if (room) placed[i] = room;
+    }
+    if (placed[i]) add(items[i], *placed[i], -1);
+  }
+  const bool all_placed = std::ranges::all_of(placed, &std::optional<Choice>::has_value);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (placed[i]) add(items[i], *placed[i], +1);
+    if (all_placed) choices_[items[i]] = *placed[i];
+    add(items[i], choices_[items[i]], -1);
+  }
+  return all_placed;
 }
 
 void Packing::approach(Items items, const std::vector<Choice>& wanted) {
+  if (refill(items, wanted)) return;
   for (bool moved = true; moved;) {
     moved = false;
     for (std::size_t i = 0; i < items.size(); ++i) {

@@ -70,7 +70,7 @@ PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const 
           pool_loads[{option.pool, d}].emplace_back(column, option.size[d]);
       }
     }
-    mip_.add_row(std::move(all), count, count);
+    mip_.add_choice(std::move(all), count);
   }
   for (auto& [size, terms] : sent) {
     const Assignment::Pool& pool = problem.pools[size.first];
@@ -106,6 +106,17 @@ std::vector<double> PooledModel::encode(const std::vector<Choice>& choices) cons
     }
   }
   return values;
+}
+
+std::vector<std::vector<std::uint32_t>> PooledModel::support(const std::vector<double>& values) const {
+  std::vector<std::vector<std::uint32_t>> used(items_.size());
+  for (const Class& like : classes_) {
+    for (std::uint32_t option = 0; option < item(like.members[0]).options.size(); ++option) {
+      if (values[like.first_column + option] < 1e-6) continue;
+      for (const std::size_t i : like.members) used[i].push_back(option);
+    }
+  }
+  return used;
 }
 
 std::vector<PooledModel::Choice> PooledModel::decode(const std::vector<double>& values) const {

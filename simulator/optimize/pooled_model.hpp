@@ -25,6 +25,9 @@ public:
   /// Items in pools without detail get no bin. Fractions are rounded.
   [[nodiscard]] std::vector<Choice> decode(const std::vector<double>& values) const;
 
+  /// For each item, the options that the values use at all.
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> support(const std::vector<double>& values) const;
+
 private:
   /// Keeps small differences of cost above the solver's tolerance.
   static constexpr double cost_scale = 1000;
