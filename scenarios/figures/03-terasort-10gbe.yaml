@@ -10,7 +10,7 @@ output:
       where: {kind: cpu}
       y_scale: 100
       y_label: CPU use (%)
-      note: Calibrated to the published run time of 38.0 s. Our phases do not overlap; the measured ones do.
+      note: Calibrated to the published run time of 38.0 s. The text gives no values for the curves; we assume phases that do not overlap.
     fig2-network:
       type: time-series
       title: "Fig. 2: traffic on 10 GbE"

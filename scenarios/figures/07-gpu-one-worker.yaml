@@ -8,4 +8,4 @@ output:
       type: gantt
       title: "Fig. 1: five FFmpeg jobs, one worker"
       labels: {lab/jetson/cpu-0: CPU, lab/jetson/gpu-0: GPU, lab/job-server/dispatcher-0: server}
-      note: The paper's figure is a sketch without times. Ours are calibrated.
+      note: Calibrated. The text gives no absolute times.

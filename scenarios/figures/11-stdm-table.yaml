@@ -13,4 +13,4 @@ output:
       y: slot
       by: circuit
       x_label: Link, from board to board
-      note: A prediction; the paper gives no values. A circuit keeps its slot on every hop.
+      note: A prediction, with no published value to set beside it. A circuit keeps its slot on every hop.

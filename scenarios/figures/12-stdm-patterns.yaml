@@ -13,4 +13,4 @@ plots:
     x: workload.applications.traffic.flows.0.pattern
     y: slots
     by: policies.routing
-    note: A prediction; the paper gives no values.
+    note: A prediction, with no published value to set beside it.

@@ -99,7 +99,7 @@ Diagram draw_fabric(const Platform& platform, FabricId id, const Tenancy& tenanc
   const std::string heading = name_of(platform, id) + (time > 0 ? " at " + format_quantity(time, Unit::time) : "");
   std::string text = fmt::format(
       "graph {{\nlayout=neato; labelloc=t; label={};{}\n{}node [fontsize=11, width=1.15, height=0.55, margin=0.03];\n",
-      label({heading}), width > 0 ? "" : " overlap=false;", fonts);
+      label({heading}), width > 0 ? "" : " overlap=scale; model=circuit; edge [len=1.5];", fonts);
   for (std::size_t board = 0; board < fabric.boards.size(); ++board) {
     const auto tenant = tenancy.boards.find(board);
     std::string look = fmt::format("label=\"{}\", fillcolor=white, fontcolor=\"#777777\"", board);

@@ -163,7 +163,7 @@ private:
     set("xlabel {}", literal(data_.x_label));
     set("ylabel {}", literal(data_.y_label));
     set("border 3 back linecolor '#444444'\nset tics nomirror out\nset style fill solid 1 border linecolor "
-        "'white'\nset errorbars 1.5\nset pointintervalbox 0\nset rmargin 4");
+        "'white'\nset errorbars 1.5\nset pointintervalbox 0.001\nset rmargin 4");
     plot_.type == Type::grid
         ? set("key off\nset ytics 1")
         : set("key below Left reverse samplen 2 width 1 height 1\nset grid {}tics linetype 1 linecolor '#e4e4e4'",

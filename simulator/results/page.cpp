@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* style =
     "body{font:15px/1.5 system-ui,sans-serif;color:#1b1b1b;max-width:1100px;margin:2em auto;padding:0 1em}"
-    "h2{margin-top:1.8em;border-bottom:1px solid #ccc}table{border-collapse:collapse;margin:.6em 0}"
+    "h2{margin-top:1.8em;border-bottom:1px solid #ccc}table{font-size:14px;border-collapse:collapse;margin:.6em 0}"
     "th,td{padding:.25em .55em;border-bottom:1px solid "
     "#e4e4e4;text-align:left;vertical-align:top}td.n{text-align:right}"
     "figure{display:inline-block;vertical-align:top;margin:.6em 1em .6em "
