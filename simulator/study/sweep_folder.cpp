@@ -18,6 +18,18 @@ constexpr const char* marker_name = ".kumosim-sweep";
 constexpr const char* staging_name = ".partial";
 constexpr const char* written_name = ".written";
 
+/// A plot's script is meant to be edited, so it is listed with a fingerprint.
+std::string listed(const fs::path& folder, const fs::path& name) {
+  return (name.extension() == ".gp" ? fingerprint_file(folder / name) : "-") + " " + name.string();
+}
+
+void set_aside(const fs::path& script) {
+  fs::path kept = script;
+  while (fs::exists(kept)) kept.replace_extension(".edited.gp");
+  fs::rename(script, kept);
+  fmt::print(stderr, "warning: your changes to {} are kept as {}\n", script.string(), kept.string());
+}
+
 }  // namespace
 
 SweepFolder::SweepFolder(fs::path path) : path_(std::move(path)) {
@@ -48,11 +60,17 @@ fs::path SweepFolder::begin_tables() const {
 void SweepFolder::commit_tables() const {
   const fs::path staging = path_ / staging_name;
   const std::set<std::string> fresh = files_below(staging);
-  write_file(staging / written_name, fmt::format("{}", fmt::join(fresh, "\n")));
+  std::string listing;
+  for (const std::string& name : fresh) listing += listed(staging, name) + "\n";
+  write_file(staging / written_name, listing);
   const std::set<std::string> present = files_below(path_);
-  for (const std::string& old :
-       split(present.contains(written_name) ? read_file(path_ / written_name, limits::table_bytes) : "", '\n')) {
-    if (present.contains(old) && !fresh.contains(old)) fs::remove(path_ / old);
+  const std::vector<std::string> lines =
+      split(present.contains(written_name) ? read_file(path_ / written_name, limits::table_bytes) : "", '\n');
+  for (const std::string& line : lines) {
+    const std::string old = line.substr(line.find(' ') + 1);
+    if (!present.contains(old)) continue;
+    if (line != listed(path_, old)) set_aside(path_ / old);
+    if (!fresh.contains(old)) fs::remove(path_ / old);
   }
   fs::rename(staging / written_name, path_ / written_name);
   for (const std::string& name : fresh) {

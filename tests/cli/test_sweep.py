@@ -94,6 +94,12 @@ class Sweep(CliTest):
         self.assertEqual([r["cause"] for r in self.table("out/failed_runs.csv")],
                          ["was killed by a signal (Killed)", "passed its time limit of 2 s"])
 
+    def test_an_edited_plot_script_is_kept(self):
+        self.kumosim("sweep", "figures/04-terasort-ethernet", "--out", "out")
+        self.write("out/plots/fig3.gp", "restyled")
+        self.kumosim("sweep", "figures/04-terasort-ethernet", "--out", "out")
+        self.assertEqual((self.dir / "out/plots/fig3.edited.gp").read_text(), "restyled")
+
     def test_seeds_are_added_until_the_interval_is_narrow(self):
         self.kumosim(*SWEEP, 2, "--precision", "moved=10%", "--out", "out")
         for row in self.table("out/means.csv"):
