@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/numbers.hpp"
 
 namespace kumosim {
 
@@ -28,9 +29,6 @@ enum class Unit {
   cores,
 };
 
-/// Which of "1.500" and "1,500" means one and a half.
-enum class DecimalMark { unknown, point, comma };
-
 struct Quantity {
   double value = 0;
   std::string currency;  ///< if the text names one
@@ -38,11 +36,6 @@ struct Quantity {
 
 /// Reads "10 Mbps" and its like. Throws ValueError for a missing or wrong unit and for a negative value.
 Quantity parse_quantity(std::string_view text, Unit unit, DecimalMark mark = DecimalMark::unknown);
-/// Reads a number that may have a sign, an exponent and thousands separators.
-double parse_number(std::string_view text, DecimalMark mark = DecimalMark::unknown);
-std::uint64_t parse_count(std::string_view text, DecimalMark mark = DecimalMark::unknown);
-/// The decimal mark that this text proves, if it is a number that can be read only one way.
-DecimalMark decimal_mark_of(std::string_view text);
 /// What follows the number in "10 Mbps".
 std::string_view unit_of(std::string_view text);
 /// The length of "ms", "hours" and their like.

@@ -102,6 +102,7 @@ private:
         }
       }
     }
+    const std::set<std::uint32_t> named = detailed;
     packing_.improve(items);
     const auto gap = [&] { return packing_.cost(items) - bound > 1e-9 ? packing_.cost(items) - bound : 0; };
     for (bool refined = true; refined && gap() > 0 && work > 0;) {
@@ -125,6 +126,7 @@ private:
       detailed.insert(crowded.begin(), crowded.end());
       refined = detailed.size() > before;
     }
+    if (gap() > 0 && !is_narrowed_) solve_with_margins(items, named, effort * work_per_effort / 4);
     return gap();
   }
 
@@ -138,6 +140,23 @@ private:
     const std::vector<Assignment::Choice> best = packing_.choices(items);
     const double best_cost = packing_.cost(items);
     packing_.approach(items, wanted);
+    packing_.improve(items);
+    if (packing_.cost(items) > best_cost) restore(items, best);
+  }
+
+  /// Packing pools to the brim is what is hard. Leaving those that do not pack a little emptier costs little.
+  void solve_with_margins(Packing::Items items, const std::set<std::uint32_t>& detailed, double work) {
+    constexpr double step = 0.015;
+    const std::vector<Assignment::Choice> best = packing_.choices(items);
+    const double best_cost = packing_.cost(items);
+    std::map<std::uint32_t, double> margins;
+    for (int attempt = 0; attempt < 30 && work > 0; ++attempt) {
+      const PooledModel model(problem_, items, binding_, detailed, margins);
+      const std::vector<double> values = model.mip().solve(work).values;
+      std::vector<std::uint32_t> crowded;
+      if (values.empty() || packing_.adopt(items, model.decode(values), crowded) || crowded.empty()) break;
+      for (const std::uint32_t pool : crowded) margins[pool] += step;
+    }
     packing_.improve(items);
     if (packing_.cost(items) > best_cost) restore(items, best);
   }

@@ -47,7 +47,7 @@ void PooledModel::add_capacity(const Loads& loads, const std::vector<Amount>& ca
 }
 
 PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const std::vector<bool>& binding,
-                         const std::set<std::uint32_t>& detailed)
+                         const std::set<std::uint32_t>& detailed, const std::map<std::uint32_t, double>& held_back)
     : problem_(problem), items_(items) {
   group_like_items(binding);
   std::map<std::size_t, Loads> row_loads;
@@ -91,6 +91,10 @@ PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const 
     const Assignment::Pool& pool = problem.pools[key.first];
     std::vector<Amount> capacities;
     for (std::size_t bin = 0; bin < pool.bins; ++bin) capacities.push_back(problem.capacity[pool.row(bin, key.second)]);
+    if (const auto share = held_back.find(key.first); share != held_back.end()) {
+      capacities.assign(
+          1, static_cast<Amount>(std::accumulate(capacities.begin(), capacities.end(), 0.0) * (1 - share->second)));
+    }
     add_capacity(loads, capacities);
   }
 }

@@ -14,9 +14,10 @@ class PooledModel {
 public:
   using Choice = Assignment::Choice;
 
-  /// `binding` tells the rows that these items could overfill.
+  /// `binding` tells the rows that these items could overfill. `held_back` is a share of some pools that is not to
+  /// be used; with any, the model is no longer a relaxation.
   PooledModel(const Assignment& problem, Packing::Items items, const std::vector<bool>& binding,
-              const std::set<std::uint32_t>& detailed);
+              const std::set<std::uint32_t>& detailed, const std::map<std::uint32_t, double>& held_back = {});
 
   [[nodiscard]] const Mip& mip() const { return mip_; }
   /// The cost of the items that a solution of the model stands for.
