@@ -22,9 +22,10 @@ public:
         slots_.push_back(static_cast<std::uint32_t>(64 * word) + static_cast<std::uint32_t>(std::countr_zero(usable)));
     }
     cells_.resize(slots_.size() * table.links());
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      const std::size_t slot = slots_[cell / table.links()];
-      if ((table.free(cell % table.links(), slot / 64) >> slot % 64 & 1U) == 0) cells_[cell].owner = blocked;
+    auto next = cells_.begin();
+    for (const std::uint32_t slot : slots_) {
+      for (std::size_t link = 0; link < links_; ++link)
+        next++->owner = (table.free(link, slot / 64) >> slot % 64 & 1U) == 0 ? blocked : vacant;
     }
     visits_.resize(slots_.size() * topology_.boards());
   }
@@ -66,7 +67,7 @@ private:
     std::uint32_t arc = 0;
   };
 
-  Cell& cell(std::size_t slot, std::size_t link) { return cells_[slot * table_.links() + link]; }
+  Cell& cell(std::size_t slot, std::size_t link) { return cells_[slot * links_ + link]; }
 
   /// `via` is the holder of the link before: following one circuit evicts it only once.
   static std::uint64_t toll(const Cell& cell, std::uint32_t via = vacant) {
@@ -158,6 +159,7 @@ private:
   const SlotDemands& demands_;
   const SlotTable& table_;
   const Topology& topology_;
+  std::size_t links_ = table_.links();
   std::vector<std::uint32_t> slots_;  // the table's slots that are of use; circuits hold positions in this list
   Circuits circuits_;
   std::vector<Cell> cells_;

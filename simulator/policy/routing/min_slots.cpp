@@ -16,13 +16,20 @@ bool ports_suffice(const SlotDemands& demands, const SlotTable& free) {
   return true;
 }
 
+bool is_untouched(const SlotTable& table) {
+  for (std::size_t cell = 0; cell < table.links() * table.words(); ++cell) {
+    if (table.free(cell / table.words(), cell % table.words()) != table.free(0, 0)) return false;
+  }
+  return true;
+}
+
 class MinSlots final : public RoutingPolicy {
 public:
   std::optional<Circuits> route(const SlotDemands& demands, const SlotTable& free) override {
     if (std::optional<Circuits> circuits = route_longest_first(demands, free)) return circuits;
     if (std::optional<Circuits> circuits = route_in_dimension_order(demands, free)) return circuits;
-    // A waiting job asks again and again, and a search that fails spends all it is given.
-    constexpr std::size_t steps_per_demand = 1500;
+    // A search that fails spends all it is given. Among other tenants, a job can wait and will ask again.
+    const std::size_t steps_per_demand = is_untouched(free) ? 20'000 : 300;
     auto work = static_cast<double>(steps_per_demand * demands.size() + free.links() * free.words());
     return ports_suffice(demands, free) ? negotiate(demands, free, {}, work) : std::nullopt;
   }
