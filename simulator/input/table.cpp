@@ -211,7 +211,8 @@ std::optional<double> Table::quantity(const Column& column) const {
   std::string_view cell = text(column);
   if (cell.empty()) return {};
   try {
-    if (column.unit == Unit::price) cell = without_currency(cell);
+    const std::string price = column.unit == Unit::price ? with_plain_spaces(cell) : "";
+    if (!price.empty()) cell = without_currency(price);
     if (column.unit == Unit::time && std::ranges::count(cell, ':') == 2) {
       if (const std::optional<Timestamp> length = Timestamp::parse(cell);
           length && !length->has_date && length->seconds >= 0)

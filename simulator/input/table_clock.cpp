@@ -74,6 +74,8 @@ double Table::Clock::read() {
     refuse(" is not of the same kind as the times above it");
   if (is_date) return read_date(*stamp);
 
+  constexpr double day_number_of_2000 = 36'526;
+  constexpr double day_number_of_2050 = 54'789;
   constexpr double epoch_in_1990 = 6.3e8;
   constexpr double epoch_in_5138 = 1e11;
   const double seconds =
@@ -82,6 +84,10 @@ double Table::Clock::read() {
   if (seconds >= epoch_in_5138) refuse(" is too large for seconds; add the unit to the column's name, as timestamp_ms");
   if (seconds < 0) refuse(" is before the start");
   if (stamp && last_number_.value_or(0) - seconds > 12 * 3600) refuse(" may be on the next day; add dates");
+  const bool is_first_bare_number = !last_number_ && !stamp && !column_.scale && unit_of(cell).empty();
+  if (is_first_bare_number && seconds >= day_number_of_2000 && seconds < day_number_of_2050) {
+    refuse(" may be seconds or a spreadsheet's day number; add _s or _days to the column's name");
+  }
   if (!last_number_) absolute_ = seconds >= epoch_in_1990;
   last_number_ = seconds;
   return seconds;

@@ -135,7 +135,7 @@ TEST_CASE("prices in a table must be in the platform's currency") {
                             "workload.requests={file: " +
                                 scratch_file("r.csv", "arrival_s,source," + header + "\n0,edge-0," + cell) + "}"});
   };
-  for (const char* cell : {"500 JPY", "¥500", "500円", "500 JPY/month"})
+  for (const char* cell : {"500 JPY", "¥500", "500円", "500 JPY/month", "8\u00a0500"})
     CHECK(error("max_price_per_month", cell) == "no error");
   check_mentions(error("max_price_per_month", "$500"), "the currency is");
   check_mentions(error("Max price (USD/month)", "500"), "the currency is");
@@ -166,6 +166,8 @@ TEST_CASE("timestamps in any usual spelling") {
   check_near(times_in("time\n24/01/13 12:00\n24/01/14 12:00\n", DateOrder::year_first), {0, 86'400});
   CHECK_THROWS_AS(times_in("time\n24/01/13 12:00\n24/01/14 12:00\n"), InputError);
   CHECK_THROWS_AS(times_in("time\n23:59:00\n00:01:00\n"), InputError);
+  CHECK_THROWS_AS(times_in("time\n45304.75\n45305.25\n"), InputError);
+  check_near(times_in("time_days\n45304.75\n45305.25\n"), {0, 43'200});
   const std::string unclear = "time\n01/02/2024\n02/02/2024\n";
   CHECK_THROWS_AS(times_in(unclear), InputError);
   check_near(times_in(unclear, DateOrder::day_first), {0, 86'400});

@@ -39,8 +39,7 @@ workload:
   ImportNotes notes;
   notes.read.push_back(fmt::format("{} arrivals over {} s, from column {}", trace.rows, format_number(trace.span),
                                    in_quotes(trace.column)));
-  if (trace.assumes_seconds)
-    notes.assumed.emplace_back("plain numbers are seconds; a spreadsheet must save dates as text, not as day numbers");
+  if (trace.assumes_seconds) notes.assumed.emplace_back("plain numbers are seconds");
   if (!trace.in_order) notes.assumed.emplace_back("the rows are not in order of time, so they are sorted in memory");
   notes.assumed.emplace_back("times without a zone are all in one zone; other columns are not used");
   notes.assumed.emplace_back(
