@@ -63,7 +63,7 @@ std::string fingerprint_file(const fs::path& path) {
   InputFile file(path, SIZE_MAX);
   std::string digest = fingerprint("");
   for (std::string_view piece = file.next(); !piece.empty(); piece = file.next())
-    digest = fingerprint(digest + fingerprint(piece));
+    digest = fingerprint(digest.append(fingerprint(piece)));
   return digest;
 }
 
