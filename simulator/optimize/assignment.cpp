@@ -119,14 +119,16 @@ private:
       if (adopted && result.status == Mip::Status::optimal) return 0;
       if (packing_.cost(items) > incumbent_cost) restore(items, incumbent);
       if (result.status == Mip::Status::stopped && !result.relaxed.empty()) {
-        round(items, model.decode(result.relaxed));
+        // When the search is cut short, the relaxation often points to a better answer than it found.
+        try_repacking(items, [&] { packing_.approach(items, model.decode(result.relaxed)); });
         if (!is_narrowed_) solve_narrowed(items, model.support(result.relaxed), effort / 2);
       }
       const std::size_t before = detailed.size();
       detailed.insert(crowded.begin(), crowded.end());
       refined = detailed.size() > before;
     }
-    if (gap() > 0 && !is_narrowed_) solve_with_margins(items, named, effort * work_per_effort / 4);
+    if (gap() > 0 && !is_narrowed_)
+      try_repacking(items, [&] { solve_with_margins(items, named, effort * work_per_effort / 4); });
     return gap();
   }
 
@@ -135,11 +137,11 @@ private:
     packing_.adopt(items, choices, crowded);
   }
 
-  /// When the search is cut short, the relaxation often points to a better answer than it found.
-  void round(Packing::Items items, const std::vector<Assignment::Choice>& wanted) {
+  /// Improves what `repack` leaves, and goes back to the packing before it if that cost less.
+  void try_repacking(Packing::Items items, const auto& repack) {
     const std::vector<Assignment::Choice> best = packing_.choices(items);
     const double best_cost = packing_.cost(items);
-    packing_.approach(items, wanted);
+    repack();
     packing_.improve(items);
     if (packing_.cost(items) > best_cost) restore(items, best);
   }
@@ -147,8 +149,6 @@ private:
   /// Packing pools to the brim is what is hard. Leaving those that do not pack a little emptier costs little.
   void solve_with_margins(Packing::Items items, const std::set<std::uint32_t>& detailed, double work) {
     constexpr double step = 0.015;
-    const std::vector<Assignment::Choice> best = packing_.choices(items);
-    const double best_cost = packing_.cost(items);
     std::map<std::uint32_t, double> margins;
     for (int attempt = 0; attempt < 30 && work > 0; ++attempt) {
       const PooledModel model(problem_, items, binding_, detailed, margins);
@@ -157,8 +157,6 @@ private:
       if (values.empty() || packing_.adopt(items, model.decode(values), crowded) || crowded.empty()) break;
       for (const std::uint32_t pool : crowded) margins[pool] += step;
     }
-    packing_.improve(items);
-    if (packing_.cost(items) > best_cost) restore(items, best);
   }
 
   /// Solves again with only the options that the relaxation uses, beside the best answer so far.
