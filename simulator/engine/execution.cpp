@@ -81,8 +81,8 @@ void Execution::receive(Run& run, std::uint64_t tag) {
   if ((tag & BandwidthSharing::failed) != 0) {
     const Path& path =
         way_of(run, run.ticket.replica * application.connections.size() + (tag & ~BandwidthSharing::failed))->path;
-    const auto is_up = [&](ChannelId channel) { return context_.health.up(Platform::link_of(channel)); };
-    end(run, std::ranges::all_of(path.channels, is_up) ? Failure::no_bandwidth : Failure::hardware);
+    const bool is_up = context_.health.carries({path.channels.data(), path.channels.size()});
+    end(run, is_up ? Failure::no_bandwidth : Failure::hardware);
   }
   if (run.over) return close(run);
   const InstanceId to = application.connections[tag].to;

@@ -249,8 +249,7 @@ void Migrations::call_off_broken() {
   drop([&](const Migration& migration) {
     return !health.works(migration.to) || !health.works(cluster_[migration.id].placement) ||
            (migration.detour && !health.works(*migration.detour)) ||
-           std::ranges::any_of(migration.route,
-                               [&](ChannelId channel) { return !health.up(Platform::link_of(channel)); });
+           !health.carries({migration.route.data(), migration.route.size()});
   });
 }
 

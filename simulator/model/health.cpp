@@ -4,17 +4,18 @@
 
 namespace kumosim {
 
+bool Health::carries(std::span<const ChannelId> route) const {
+  return std::ranges::all_of(route, [&](ChannelId channel) { return up(Platform::link_of(channel)); });
+}
+
 bool Health::works(const Placement& placement, std::size_t replica, std::size_t replicas) const {
   const std::size_t slots = placement.slots.size() / replicas;
   for (std::size_t i = replica * slots; i < (replica + 1) * slots; ++i) {
     if (placement.slots[i].device.valid() && !up(placement.slots[i].device)) return false;
   }
-  const auto cut = [&](std::span<const ChannelId> route) {
-    return std::ranges::any_of(route, [&](ChannelId channel) { return !up(Platform::link_of(channel)); });
-  };
   const std::size_t routes = placement.route_ends.size() / replicas;
   for (std::size_t i = replica * routes; i < (replica + 1) * routes; ++i) {
-    if (cut(placement.route(i))) return false;
+    if (!carries(placement.route(i))) return false;
   }
   return std::ranges::all_of(placement.circuits, [&](const HeldCircuit& circuit) {
     const Fabric& fabric = platform_.fabrics[circuit.fabric];

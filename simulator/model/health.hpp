@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "model/names.hpp"
@@ -20,6 +21,7 @@ public:
   [[nodiscard]] bool up(LinkId link) const { return faults_ == 0 || link_faults_[link] == 0; }
   [[nodiscard]] bool up(NodeId node) const { return faults_ == 0 || node_faults_[node] == 0; }
   [[nodiscard]] bool all_up() const { return faults_ == 0; }
+  [[nodiscard]] bool carries(std::span<const ChannelId> route) const;
   /// Whether the devices and routes of a placement are up: of all its replicas, or of one of so many.
   [[nodiscard]] bool works(const Placement& placement, std::size_t replica = 0, std::size_t replicas = 1) const;
   /// Counts changes, so that cached routes can tell when they are stale.
