@@ -3,6 +3,7 @@ project(kumosim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Discrete-event simulator of CPU, GPU and FPGA sites from edge to cloud")
 
 option(KUMOSIM_TESTS "Build the tests" ON)
+option(KUMOSIM_UNITY "Compile the files of each layer together, which is several times faster" ON)
 option(KUMOSIM_WERROR "Treat warnings in the simulator as errors" OFF)
 option(KUMOSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(KUMOSIM_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -23,11 +24,13 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS simulator/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main.cpp$")
 add_library(kumosim_library STATIC ${sources})
 set_target_properties(kumosim_library PROPERTIES OUTPUT_NAME kumosim)
+compile_by_folder(kumosim_library ${PROJECT_SOURCE_DIR}/simulator)
 # Policies register themselves, so nothing refers to their object files and the whole archive must be linked.
 add_library(kumosim_whole INTERFACE)
 add_library(kumosim::kumosim ALIAS kumosim_whole)

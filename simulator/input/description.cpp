@@ -11,7 +11,7 @@
 namespace kumosim {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 /// Records every form that is declared.
 class Form final : public Value {
@@ -58,12 +58,12 @@ bool Form::member(std::string_view name, std::string_view help, const Declare& d
   return false;
 }
 
-Json schema_of(const Form& form) {
-  if (form.is_any) return Json::object();
-  Json options = Json::array();
+OrderedJson schema_of(const Form& form) {
+  if (form.is_any) return OrderedJson::object();
+  OrderedJson options = OrderedJson::array();
   for (const Value::Scalar& scalar : form.scalars) {
-    options.push_back(scalar.choices.empty() ? Json{{"type", {"string", "number", "boolean"}}}
-                                             : Json{{"enum", scalar.choices}});
+    options.push_back(scalar.choices.empty() ? OrderedJson{{"type", {"string", "number", "boolean"}}}
+                                             : OrderedJson{{"enum", scalar.choices}});
   }
   for (const Form& item : form.items) {
     options.push_back({{"type", "array"}, {"items", schema_of(item)}});
@@ -73,7 +73,8 @@ Json schema_of(const Form& form) {
     options.push_back({{"type", "object"}, {"additionalProperties", schema_of(entry)}});
   if (!form.keys.empty()) {
     // Nothing is marked as required, since a file that extends another may leave anything out.
-    Json object{{"type", "object"}, {"additionalProperties", false}, {"patternProperties", {{"^x-", Json::object()}}}};
+    OrderedJson object{
+        {"type", "object"}, {"additionalProperties", false}, {"patternProperties", {{"^x-", OrderedJson::object()}}}};
     const auto add_keys = [&](const Form& part) {
       for (const Form::Key& key : part.keys)
         (object["properties"][key.name] = schema_of(key.form))["description"] = key.help;
@@ -140,8 +141,8 @@ private:
 }  // namespace
 
 std::string json_schema(const std::vector<Value::Declare>& kinds_of_file) {
-  Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
-              {"title", "kumosim scenario, platform, workload or sweep"}};
+  OrderedJson schema{{"$schema", "http://json-schema.org/draft-07/schema#"},
+                     {"title", "kumosim scenario, platform, workload or sweep"}};
   for (const Value::Declare& declare : kinds_of_file) {
     Form form;
     declare(form);

@@ -8,21 +8,21 @@ namespace {
 /// A name alone, or a mapping with `name` and the policy's own keys.
 template <class Pointer>
 void declare_policy(Value& value, Pointer& policy, const char* usual) {
-  using Kind = typename Pointer::element_type;
+  using PolicyKind = typename Pointer::element_type;
   const auto name = [&](Value& at) {
-    at.scalar({"name", usual, Registry<Kind>::names()}, [&](const std::string& text) {
-      policy = Registry<Kind>::make({text, at.where()});
+    at.scalar({"name", usual, Registry<PolicyKind>::names()}, [&](const std::string& text) {
+      policy = Registry<PolicyKind>::make({text, at.where()});
     });
   };
   name(value);
   value.key("name", "See [policies](policies.md).", name);
   if (!value.describing()) return policy->declare(value);
-  for (const auto& [known, entry] : Registry<Kind>::entries()) entry.make()->declare(value);
+  for (const auto& [known, entry] : Registry<PolicyKind>::entries()) entry.make()->declare(value);
 }
 
-template <class Kind>
-void declare_command(Value& value, std::unique_ptr<Kind>& policy, PolicyChoices& choices,
-                     std::unique_ptr<Kind> (*make)(Command)) {
+template <class PolicyKind>
+void declare_command(Value& value, std::unique_ptr<PolicyKind>& policy, PolicyChoices& choices,
+                     std::unique_ptr<PolicyKind> (*make)(Command)) {
   Command command;
   const bool given =
       value.key("command", "A program and its arguments, in place of `name`. It runs only with `--allow-commands`.",
@@ -39,7 +39,7 @@ void declare_command(Value& value, std::unique_ptr<Kind>& policy, PolicyChoices&
   value.key("timeout", "How long the command may take to answer.",
             [&](Value& timeout) { timeout.positive(command.timeout, Unit::time); });
   command.folder = std::filesystem::absolute(command.folder / folder / ".").lexically_normal();
-  choices.commands.emplace_back(Name{Kind::kind, value.where()}, command);
+  choices.commands.emplace_back(Name{PolicyKind::kind, value.where()}, command);
   policy = make(std::move(command));
 }
 

@@ -22,26 +22,28 @@ std::optional<Timestamp> compact_date(std::string_view cell) {
 
 /// An order is ruled out by a row that it makes no day of. Those that are left must agree on the gaps between rows.
 void Table::Clock::settle_date_order() {
-  struct Reading {
+  struct Interpretation {
     DateOrder order;
     std::optional<long> first;
     std::size_t digest = 0;
   };
-  std::vector<Reading> readings{{DateOrder::month_first, {}}, {DateOrder::day_first, {}}, {DateOrder::year_first, {}}};
+  std::vector<Interpretation> readings{
+      {DateOrder::month_first, {}}, {DateOrder::day_first, {}}, {DateOrder::year_first, {}}};
   CsvReader reader(table_.path_, table_.separator_);
   for (const CsvRow* row = nullptr; readings.size() > 1 && (row = reader.next()) != nullptr;) {
     const auto stamp = row->line > table_.header_line_ && column_.index < row->cells.size()
                            ? Timestamp::parse(row->cells[column_.index])
                            : std::nullopt;
     if (!stamp || !stamp->has_date) continue;
-    std::erase_if(readings, [&](const Reading& reading) { return !stamp->days(reading.order); });
-    for (Reading& reading : readings) {
+    std::erase_if(readings, [&](const Interpretation& reading) { return !stamp->days(reading.order); });
+    for (Interpretation& reading : readings) {
       const long day = stamp->days(reading.order).value_or(0);
       reading.first = reading.first.value_or(day);
       reading.digest = reading.digest * 1'000'003 + static_cast<std::size_t>(day - *reading.first);
     }
   }
-  if (std::ranges::any_of(readings, [&](const Reading& reading) { return reading.digest != readings[0].digest; })) {
+  if (std::ranges::any_of(readings,
+                          [&](const Interpretation& reading) { return reading.digest != readings[0].digest; })) {
     table_.fail(
         column_,
         in_quotes(table_.text(column_)) +

@@ -5,7 +5,7 @@
 namespace kumosim {
 namespace {
 
-using Entries = std::vector<TimeStream::Entry>;
+using TimeEntries = std::vector<TimeStream::Entry>;
 
 const std::vector<std::string>& time_names() {
   static const std::vector<std::string> names{"timestamp", "time", "arrival", "arrival_time", "datetime", "date_time",
@@ -56,13 +56,13 @@ private:
 
 class MemoryStream final : public TimeStream {
 public:
-  explicit MemoryStream(std::shared_ptr<const Entries> entries) : entries_(std::move(entries)) {}
+  explicit MemoryStream(std::shared_ptr<const TimeEntries> entries) : entries_(std::move(entries)) {}
   std::optional<Entry> next() override {
     return next_ < entries_->size() ? std::optional((*entries_)[next_++]) : std::nullopt;
   }
 
 private:
-  std::shared_ptr<const Entries> entries_;
+  std::shared_ptr<const TimeEntries> entries_;
   std::size_t next_ = 0;
 };
 
@@ -71,7 +71,7 @@ private:
 TimeTrace load_time_trace(const TimeTraceSpec& spec) {
   constexpr std::size_t most_rows_held = 250'000;
   TimeTrace trace;
-  auto entries = std::make_shared<Entries>();
+  auto entries = std::make_shared<TimeEntries>();
   FileStream first_pass(spec, 0);
   double earliest = infinity;
   double latest = -infinity;

@@ -8,13 +8,15 @@
 namespace kumosim {
 namespace {
 
-constexpr std::uint32_t none = Assignment::none;
 constexpr double work_per_effort = 1e8;
 
 class Solver {
 public:
   Solver(const Assignment& problem, bool is_narrowed)
-      : is_narrowed_(is_narrowed), problem_(problem), packing_(problem), pool_of_row_(problem.capacity.size(), none) {
+      : is_narrowed_(is_narrowed),
+        problem_(problem),
+        packing_(problem),
+        pool_of_row_(problem.capacity.size(), Assignment::none) {
     for (std::uint32_t pool = 0; pool < problem.pools.size(); ++pool) {
       std::fill_n(pool_of_row_.begin() + problem.pools[pool].first_row, problem.pools[pool].bins * dimension_count,
                   pool);
@@ -40,7 +42,7 @@ private:
     for (const Assignment::Item& item : problem_.items) {
       for (const Assignment::Option& option : item.options) {
         for (const Assignment::Use& use : option.uses) load[use.row] += static_cast<double>(use.amount);
-        for (std::size_t d = 0; option.pool != none && d < dimension_count; ++d)
+        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
           pool_load[option.pool][d] += static_cast<double>(option.size[d]);
       }
     }
@@ -66,20 +68,21 @@ private:
     boost::disjoint_sets_with_storage<> sets(items + problem_.capacity.size());
     const auto join = [&](std::size_t item, std::size_t row) {
       if (binding_[row])
-        sets.union_set(item, items + (pool_of_row_[row] == none ? row : problem_.pools[pool_of_row_[row]].first_row));
+        sets.union_set(
+            item, items + (pool_of_row_[row] == Assignment::none ? row : problem_.pools[pool_of_row_[row]].first_row));
     };
     for (std::size_t item = 0; item < items; ++item) {
       for (const Assignment::Option& option : problem_.items[item].options) {
         for (const Assignment::Use& use : option.uses) join(item, use.row);
-        for (std::size_t d = 0; option.pool != none && d < dimension_count; ++d)
+        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
           join(item, problem_.pools[option.pool].row(0, d));
       }
     }
     std::vector<std::vector<std::uint32_t>> groups;
-    std::vector<std::uint32_t> group_of(items + problem_.capacity.size(), none);
+    std::vector<std::uint32_t> group_of(items + problem_.capacity.size(), Assignment::none);
     for (std::uint32_t item = 0; item < items; ++item) {
       std::uint32_t& group = group_of[sets.find_set(item)];
-      if (group == none) {
+      if (group == Assignment::none) {
         group = static_cast<std::uint32_t>(groups.size());
         groups.emplace_back();
       }
@@ -98,7 +101,7 @@ private:
       bound += std::ranges::min_element(options, {}, &Assignment::Option::cost)->cost;
       for (const Assignment::Option& option : options) {
         for (const Assignment::Use& use : option.uses) {
-          if (pool_of_row_[use.row] != none) detailed.insert(pool_of_row_[use.row]);
+          if (pool_of_row_[use.row] != Assignment::none) detailed.insert(pool_of_row_[use.row]);
         }
       }
     }
@@ -199,11 +202,11 @@ void Assignment::write_lp(const std::filesystem::path& path) const {
   for (const Item& item : items) {
     Mip::Terms all;
     for (const Option& option : item.options) {
-      for (std::size_t bin = 0; bin < (option.pool == none ? 1 : pools[option.pool].bins); ++bin) {
+      for (std::size_t bin = 0; bin < (option.pool == Assignment::none ? 1 : pools[option.pool].bins); ++bin) {
         const std::size_t column = mip.add_integer(option.cost, 1);
         all.push_back({column, 1});
         for (const Use& used : option.uses) use(used.row, column, used.amount);
-        for (std::size_t d = 0; option.pool != none && d < dimension_count; ++d)
+        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
           use(pools[option.pool].row(bin, d), column, option.size[d]);
       }
     }

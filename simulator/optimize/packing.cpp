@@ -5,9 +5,7 @@
 #include <numeric>
 
 namespace kumosim {
-namespace {
-constexpr std::uint32_t none = Assignment::none;
-}
+namespace {}
 
 Packing::Packing(const Assignment& problem) : problem_(problem), room_(problem.capacity) {
   for (std::uint32_t item = 0; item < problem.items.size(); ++item)
@@ -30,7 +28,7 @@ double Packing::cost(Items items) const {
 void Packing::add(std::uint32_t item, Choice choice, Amount sign) {
   const Assignment::Option& option = problem_.items[item].options[choice.option];
   for (const Assignment::Use& use : option.uses) room_[use.row] += sign * use.amount;
-  if (choice.bin == none) return;
+  if (choice.bin == Assignment::none) return;
   for (std::size_t d = 0; d < dimension_count; ++d)
     room_[problem_.pools[option.pool].row(choice.bin, d)] += sign * option.size[d];
 }
@@ -44,7 +42,7 @@ bool Packing::fits(const Assignment::Option& option, std::uint32_t bin) const {
 
 std::uint32_t Packing::own_bin(std::uint32_t item, std::uint32_t option) const {
   const Assignment::Item& moved = problem_.items[item];
-  return moved.options[option].pool == moved.options[0].pool ? moved.bin : none;
+  return moved.options[option].pool == moved.options[0].pool ? moved.bin : Assignment::none;
 }
 
 std::optional<Packing::Choice> Packing::find_room(std::uint32_t item, std::uint32_t index) const {
@@ -52,7 +50,7 @@ std::optional<Packing::Choice> Packing::find_room(std::uint32_t item, std::uint3
   if (std::ranges::any_of(option.uses, [&](const Assignment::Use& use) { return use.amount > room_[use.row]; }))
     return {};
   const std::uint32_t own = own_bin(item, index);
-  if (option.pool == none || (own != none && fits(option, own))) return Choice{index, own};
+  if (option.pool == Assignment::none || (own != Assignment::none && fits(option, own))) return Choice{index, own};
   for (std::uint32_t bin = 0; bin < problem_.pools[option.pool].bins; ++bin) {
     if (fits(option, bin)) return Choice{index, bin};
   }
@@ -122,7 +120,7 @@ void Packing::improve(Items items) {
   }
   for (const std::uint32_t item : items) {
     const auto [option, bin] = choices_[item];
-    if (const std::uint32_t own = own_bin(item, option); own != none && own != bin) try_move(item, option);
+    if (const std::uint32_t own = own_bin(item, option); own != Assignment::none && own != bin) try_move(item, option);
   }
 }
 
@@ -139,14 +137,14 @@ bool Packing::pack(Items items, std::vector<Choice>& wanted, std::span<std::size
   while (depth < members.size()) {
     const std::size_t i = members[depth];
     const std::uint32_t own = own_bin(items[i], wanted[i].option);
-    if (wanted[i].bin != none) take(i, +1);
-    wanted[i].bin = none;
-    while (wanted[i].bin == none && tried[depth] < pool.bins && steps > 0) {
-      const std::uint32_t bin = ((own == none ? 0 : own) + tried[depth]++) % pool.bins;
+    if (wanted[i].bin != Assignment::none) take(i, +1);
+    wanted[i].bin = Assignment::none;
+    while (wanted[i].bin == Assignment::none && tried[depth] < pool.bins && steps > 0) {
+      const std::uint32_t bin = ((own == Assignment::none ? 0 : own) + tried[depth]++) % pool.bins;
       --steps;
       if (fits(option_of(i), bin)) wanted[i].bin = bin;
     }
-    if (wanted[i].bin != none) {
+    if (wanted[i].bin != Assignment::none) {
       take(i, -1);
       ++depth;
       continue;
@@ -163,14 +161,15 @@ bool Packing::adopt(Items items, std::vector<Choice> wanted, std::vector<std::ui
   for (std::size_t i = 0; i < items.size(); ++i) {
     add(items[i], choices_[items[i]], +1);
     add(items[i], wanted[i], -1);
-    if (option_of(i).pool != none && wanted[i].bin == none) unpacked[option_of(i).pool].push_back(i);
+    if (option_of(i).pool != Assignment::none && wanted[i].bin == Assignment::none)
+      unpacked[option_of(i).pool].push_back(i);
   }
   bool feasible = true;
   for (auto& [pool, members] : unpacked) {
     // First with the items that stay before the newcomers, so that few change bins; then simply largest first.
     const auto attempt = [&, &members = members, &pool = pool](bool stayers_first, std::size_t spare_steps) {
       std::ranges::stable_sort(members, std::greater{}, [&](std::size_t i) {
-        return std::pair(stayers_first && own_bin(items[i], wanted[i].option) != none, option_of(i).size);
+        return std::pair(stayers_first && own_bin(items[i], wanted[i].option) != Assignment::none, option_of(i).size);
       });
       std::size_t steps = members.size() * problem_.pools[pool].bins + spare_steps;
       return pack(items, wanted, members, steps);
@@ -182,7 +181,7 @@ bool Packing::adopt(Items items, std::vector<Choice> wanted, std::vector<std::ui
   // The solver's tolerances are relative, so its answer is checked in whole numbers.
   for (std::size_t i = 0; feasible && i < items.size(); ++i) {
     feasible = std::ranges::all_of(option_of(i).uses, [&](const Assignment::Use& use) { return room_[use.row] >= 0; });
-    for (std::size_t d = 0; wanted[i].bin != none && d < dimension_count; ++d) {
+    for (std::size_t d = 0; wanted[i].bin != Assignment::none && d < dimension_count; ++d) {
       feasible = feasible && room_[problem_.pools[option_of(i).pool].row(wanted[i].bin, d)] >= 0;
     }
   }

@@ -6,9 +6,7 @@
 #include <numeric>
 
 namespace kumosim {
-namespace {
-constexpr std::uint32_t none = Assignment::none;
-}
+namespace {}
 
 void PooledModel::group_like_items(const std::vector<bool>& binding) {
   std::map<std::vector<Amount>, std::size_t> known;
@@ -63,7 +61,7 @@ PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const 
       for (const Assignment::Use& use : option.uses) {
         if (binding[use.row]) row_loads[use.row].emplace_back(column, use.amount);
       }
-      if (option.pool == none) continue;
+      if (option.pool == Assignment::none) continue;
       if (detailed.contains(option.pool)) sent[{option.pool, option.size}].push_back({column, 1});
       for (std::size_t d = 0; d < dimension_count; ++d) {
         if (option.size[d] > 0 && binding[problem.pools[option.pool].row(0, d)])
@@ -139,7 +137,7 @@ std::vector<PooledModel::Choice> PooledModel::decode(const std::vector<double>& 
     for (std::size_t i = 0; i < items_.size(); ++i) {
       const Assignment::Option& option = item(i).options[choices[i].option];
       const auto bins = first_bin_column_.find({option.pool, option.size});
-      if (bins == first_bin_column_.end() || choices[i].bin != none) continue;
+      if (bins == first_bin_column_.end() || choices[i].bin != Assignment::none) continue;
       if (!stayers) {
         choices[i].bin = take_most(bins->second, problem_.pools[option.pool].bins);
       } else if (option.pool == item(i).options[0].pool && left[bins->second + item(i).bin] > 0.5) {

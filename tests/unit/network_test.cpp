@@ -112,7 +112,7 @@ std::vector<double> fluid_ends(Problem problem) {
   return ends;
 }
 
-Problem random_problem(Random random) {
+Problem random_flows(Random random) {
   Problem problem;
   constexpr std::array rates{1e6, 1e6, 2e6, 1e7};
   for (int i = 0; i < 6; ++i) problem.capacities.push_back(rates.at(random.below(rates.size())));
@@ -152,7 +152,7 @@ TEST_CASE("every shortcut gives the times of plain SimGrid, and both those of pr
   std::size_t handed_over = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     INFO("seed ", seed);
-    const Problem problem = random_problem(Random(seed, "flows"));
+    const Problem problem = random_flows(Random(seed, "flows"));
     Driver with_shortcuts(problem, true);
     const std::vector<double> plain = Driver(problem, false).ends();
     check_near(with_shortcuts.ends(), plain);

@@ -13,8 +13,8 @@ public:
   }
 };
 
-const Registered<EarliestFinish> entry("earliest-finish",
-                                       "The replica that is expected to finish it first, transfers included.");
+const Registered<EarliestFinish> earliest_finish_dispatch(
+    "earliest-finish", "The replica that is expected to finish it first, transfers included.");
 
 }  // namespace
 }  // namespace kumosim

@@ -13,7 +13,8 @@ public:
   }
 };
 
-const Registered<LeastLoaded> entry("least-loaded", "The replica with the fewest invocations in progress or queued.");
+const Registered<LeastLoaded> least_loaded_dispatch("least-loaded",
+                                                    "The replica with the fewest invocations in progress or queued.");
 
 }  // namespace
 }  // namespace kumosim

@@ -10,7 +10,7 @@ public:
   }
 };
 
-const Registered<RoundRobin> entry("round-robin", "Each replica in turn.");
+const Registered<RoundRobin> round_robin_dispatch("round-robin", "Each replica in turn.");
 
 }  // namespace
 }  // namespace kumosim

@@ -3,7 +3,7 @@
 namespace kumosim {
 namespace {
 
-class BestFit final : public MappingPolicy {
+class BestFitMapping final : public MappingPolicy {
 public:
   bool map(Mapping& mapping) override {
     return mapping.fill([&](std::size_t slot, DeviceId device) {
@@ -19,7 +19,8 @@ public:
   }
 };
 
-const Registered<BestFit> entry("best-fit", "The devices that are left with the least room, which keeps others whole.");
+const Registered<BestFitMapping> best_fit_mapping(
+    "best-fit", "The devices that are left with the least room, which keeps others whole.");
 
 }  // namespace
 }  // namespace kumosim

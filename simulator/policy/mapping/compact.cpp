@@ -85,7 +85,7 @@ public:
   }
 };
 
-const Registered<Compact> entry("compact", "Boards of one fabric, each near the tasks that it talks to.");
+const Registered<Compact> compact_mapping("compact", "Boards of one fabric, each near the tasks that it talks to.");
 
 }  // namespace
 

@@ -162,7 +162,7 @@ public:
   }
 };
 
-const Registered<MinHops> entry("min-hops", "As compact, then GLPK lowers the hops, and so the slots held.");
+const Registered<MinHops> min_hops_mapping("min-hops", "As compact, then GLPK lowers the hops, and so the slots held.");
 
 }  // namespace
 }  // namespace kumosim

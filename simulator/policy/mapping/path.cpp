@@ -64,7 +64,7 @@ public:
   }
 };
 
-const Registered<Path> entry("path", "An unbroken path of boards, in the order of the flows; else as compact.");
+const Registered<Path> path_mapping("path", "An unbroken path of boards, in the order of the flows; else as compact.");
 
 }  // namespace
 }  // namespace kumosim

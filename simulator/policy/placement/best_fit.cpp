@@ -18,7 +18,7 @@ public:
   }
 };
 
-const Registered<BestFit> entry(
+const Registered<BestFit> best_fit_placement(
     "best-fit", "The candidate whose devices are left with the least room; use with the best-fit mapping.");
 
 }  // namespace

@@ -12,8 +12,8 @@ public:
   }
 };
 
-const Registered<CloudFirst> entry("cloud-first",
-                                   "As high in the tree of uplinks as its limits allow; among equals, the cheapest.");
+const Registered<CloudFirst> cloud_first_placement(
+    "cloud-first", "As high in the tree of uplinks as its limits allow; among equals, the cheapest.");
 
 }  // namespace
 }  // namespace kumosim

@@ -49,8 +49,8 @@ private:
   double effort_ = 1;
 };
 
-const Registered<MakeRoom> entry("make-room",
-                                 "As optimal; if nothing fits, moves as few others as it can, within their limits.");
+const Registered<MakeRoom> make_room_placement(
+    "make-room", "As optimal; if nothing fits, moves as few others as it can, within their limits.");
 
 }  // namespace
 }  // namespace kumosim

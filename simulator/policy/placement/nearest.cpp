@@ -10,7 +10,7 @@ public:
   }
 };
 
-const Registered<Nearest> entry("nearest", "As near to its source as its limits allow.");
+const Registered<Nearest> nearest_placement("nearest", "As near to its source as its limits allow.");
 
 }  // namespace
 }  // namespace kumosim

@@ -10,7 +10,7 @@ public:
   }
 };
 
-const Registered<Optimal> entry("optimal", "Each request at its own best, given those placed before it.");
+const Registered<Optimal> optimal_placement("optimal", "Each request at its own best, given those placed before it.");
 
 }  // namespace
 

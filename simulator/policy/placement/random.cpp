@@ -12,7 +12,7 @@ public:
   }
 };
 
-const Registered<AtRandom> entry("random", "Any candidate, with equal chance.");
+const Registered<AtRandom> random_placement("random", "Any candidate, with equal chance.");
 
 }  // namespace
 }  // namespace kumosim

@@ -14,7 +14,8 @@ public:
   }
 };
 
-const Registered<Conservative> entry("conservative", "Backfilling that never postpones any earlier request's booking.");
+const Registered<Conservative> conservative_queue("conservative",
+                                                  "Backfilling that never postpones any earlier request's booking.");
 
 }  // namespace
 }  // namespace kumosim

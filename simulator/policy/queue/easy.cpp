@@ -13,7 +13,7 @@ public:
   }
 };
 
-const Registered<Easy> entry("easy", "Backfilling that never delays the first waiting request.");
+const Registered<Easy> easy_queue("easy", "Backfilling that never delays the first waiting request.");
 
 }  // namespace
 }  // namespace kumosim

@@ -19,7 +19,8 @@ public:
   }
 };
 
-const Registered<FirstComeFirstServed> entry("fcfs", "First come, first served: nobody passes a request that waits.");
+const Registered<FirstComeFirstServed> fcfs_queue("fcfs",
+                                                  "First come, first served: nobody passes a request that waits.");
 
 }  // namespace
 }  // namespace kumosim

@@ -9,7 +9,7 @@ public:
   std::vector<Move> schedule(const QueueView& /*queue*/) override { return {}; }
 };
 
-const Registered<Reject> entry("reject", "A request that does not fit on arrival is rejected.");
+const Registered<Reject> reject_queue("reject", "A request that does not fit on arrival is rejected.");
 
 }  // namespace
 }  // namespace kumosim

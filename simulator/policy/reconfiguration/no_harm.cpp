@@ -12,7 +12,8 @@ public:
   }
 };
 
-const Registered<NoHarm> entry("no-harm", "As satisfaction, but nobody gets worse on what they asked to minimise.");
+const Registered<NoHarm> no_harm_rounds("no-harm",
+                                        "As satisfaction, but nobody gets worse on what they asked to minimise.");
 
 }  // namespace
 }  // namespace kumosim

@@ -9,7 +9,7 @@ public:
   Proposal reconfigure(const Round& /*round*/, const ClusterView& /*cluster*/) override { return {}; }
 };
 
-const Registered<None> entry("none", "Nothing is ever moved.");
+const Registered<None> none_rounds("none", "Nothing is ever moved.");
 
 }  // namespace
 }  // namespace kumosim

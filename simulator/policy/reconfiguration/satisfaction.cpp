@@ -10,8 +10,8 @@ public:
   }
 };
 
-const Registered<Satisfaction> entry("satisfaction",
-                                     "Minimises the sum of after/before for response time and price, with GLPK.");
+const Registered<Satisfaction> satisfaction_rounds(
+    "satisfaction", "Minimises the sum of after/before for response time and price, with GLPK.");
 
 }  // namespace
 }  // namespace kumosim

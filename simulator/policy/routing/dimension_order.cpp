@@ -14,7 +14,7 @@ public:
   }
 };
 
-const Registered<DimensionOrder> entry("dimension-order", "Along x, then y, in the first free slot.");
+const Registered<DimensionOrder> dimension_order_routing("dimension-order", "Along x, then y, in the first free slot.");
 
 }  // namespace
 }  // namespace kumosim

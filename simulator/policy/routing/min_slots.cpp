@@ -39,7 +39,8 @@ public:
   }
 };
 
-const Registered<MinSlots> entry("min-slots", "Searches paths and slots together, with detours, for the fewest slots.");
+const Registered<MinSlots> min_slots_routing("min-slots",
+                                             "Searches paths and slots together, with detours, for the fewest slots.");
 
 }  // namespace
 }  // namespace kumosim
