@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "core/error.hpp"
 #include "core/installation.hpp"
-#include "input/timestamp.hpp"
+#include "input/tables/timestamp.hpp"
 
 namespace kumosim {
 namespace {

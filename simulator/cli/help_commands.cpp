@@ -3,9 +3,9 @@
 #include "cli/commands.hpp"
 #include "core/installation.hpp"
 #include "core/limits.hpp"
-#include "input/description.hpp"
 #include "input/scenario_file.hpp"
 #include "input/sweep_file.hpp"
+#include "input/yaml/description.hpp"
 
 namespace kumosim {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "core/output_folder.hpp"
-#include "input/flow_list.hpp"
+#include "input/tables/flow_list.hpp"
 #include "policy/routing.hpp"
 #include "results/summary.hpp"
-#include "results/switch_tables.hpp"
+#include "results/tables/switch_tables.hpp"
 
 namespace kumosim {
 

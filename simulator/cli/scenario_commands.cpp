@@ -6,7 +6,7 @@
 #include "core/output_folder.hpp"
 #include "core/text.hpp"
 #include "engine/simulation.hpp"
-#include "results/run_report.hpp"
+#include "results/pictures/run_report.hpp"
 #include "study/oddities.hpp"
 #include "study/run.hpp"
 #include "study/sweep_plan.hpp"

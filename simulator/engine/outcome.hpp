@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/rejection.hpp"
 #include "model/names.hpp"
 #include "model/placement.hpp"
 
@@ -35,8 +36,7 @@ struct RequestOutcome {
   double time_outside_limits = 0;
   SiteId initial_site;
   std::uint32_t moves = 0;
-  std::string_view cause;  ///< of a rejection, in a word
-  std::string reason;      ///< and in full
+  Rejection rejection;
 };
 
 struct MoveRecord {

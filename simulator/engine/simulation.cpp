@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/limits.hpp"
-#include "engine/repairs.hpp"
+#include "engine/control/repairs.hpp"
 
 namespace kumosim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/outcome.hpp"
-#include "engine/scenario.hpp"
+#include "policy/scenario.hpp"
 
 namespace kumosim {
 

@@ -4,9 +4,9 @@
 
 #include "core/installation.hpp"
 #include "core/text.hpp"
-#include "input/output_keys.hpp"
-#include "input/platform_keys.hpp"
-#include "input/policy_keys.hpp"
+#include "input/keys/output_keys.hpp"
+#include "input/keys/platform_keys.hpp"
+#include "input/keys/policy_keys.hpp"
 #include "input/workload_builder.hpp"
 
 namespace kumosim {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/scenario.hpp"
-#include "input/composition.hpp"
+#include "input/yaml/composition.hpp"
+#include "policy/scenario.hpp"
 #include "results/output_settings.hpp"
 
 namespace kumosim {

@@ -8,9 +8,9 @@
 #include "core/installation.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "input/output_keys.hpp"
-#include "input/platform_keys.hpp"
-#include "input/reader.hpp"
+#include "input/keys/output_keys.hpp"
+#include "input/keys/platform_keys.hpp"
+#include "input/yaml/reader.hpp"
 
 namespace kumosim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "input/composition.hpp"
+#include "input/yaml/composition.hpp"
 #include "results/output_settings.hpp"
 
 namespace kumosim {

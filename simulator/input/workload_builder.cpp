@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "input/request_table.hpp"
+#include "input/tables/request_table.hpp"
 
 namespace kumosim {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/scenario.hpp"
-#include "input/reader.hpp"
-#include "input/workload_keys.hpp"
+#include "input/keys/workload_keys.hpp"
+#include "input/yaml/reader.hpp"
+#include "policy/scenario.hpp"
 
 namespace kumosim {
 

@@ -30,11 +30,11 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
   for (const Deployment& deployment : run.outcome.deployments) {
     if (deployment.request.arrival < run.scenario.settings.warm_up) continue;
     if (deployment.placement.site.valid()) ++tiers[run.platform().tier_of(deployment.placement.site).name.text];
-    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[deployment.request.id].cause];
+    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[deployment.request.id].rejection.cause];
   }
   lines.emplace_back("requests", fmt::format("{:.0f}: {:.0f} placed{}, {:.0f} rejected{}", s["requests"], s["placed"],
                                              counts(tiers), s["rejected"], counts(causes)));
-  if (s["rejected"] > 0 && s["placed"] == 0) lines.emplace_back("why", run.outcome.requests.back().reason);
+  if (s["rejected"] > 0 && s["placed"] == 0) lines.emplace_back("why", run.outcome.requests.back().rejection.reason);
   if (std::isfinite(s["hindsight_max_placed"]))
     lines.emplace_back("hindsight", fmt::format("no policy could place more than {:.0f}", s["hindsight_max_placed"]));
   if (s["placed"] > 0) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/progress.hpp"
-#include "engine/scenario.hpp"
-#include "results/invocation_stats.hpp"
+#include "policy/scenario.hpp"
+#include "results/metrics/invocation_stats.hpp"
+#include "results/metrics/reservation_stats.hpp"
 #include "results/output_settings.hpp"
-#include "results/reservation_stats.hpp"
-#include "results/time_series.hpp"
-#include "results/timeline.hpp"
+#include "results/tables/time_series.hpp"
+#include "results/tables/timeline.hpp"
 
 namespace kumosim {
 

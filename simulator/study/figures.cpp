@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "results/page.hpp"
+#include "results/pictures/page.hpp"
 #include "study/run.hpp"
 #include "study/sweep_folder.hpp"
 

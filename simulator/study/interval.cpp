@@ -3,7 +3,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <map>
 
-#include "results/sketch.hpp"
+#include "results/metrics/sketch.hpp"
 
 namespace kumosim {
 

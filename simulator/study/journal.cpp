@@ -7,7 +7,7 @@
 #include <random>
 
 #include "core/text.hpp"
-#include "results/sketch.hpp"
+#include "results/metrics/sketch.hpp"
 
 namespace kumosim {
 namespace {

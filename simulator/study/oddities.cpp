@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/empty_platform.hpp"
+#include "analysis/rejection.hpp"
 #include "core/text.hpp"
-#include "engine/empty_platform.hpp"
-#include "engine/rejection.hpp"
 
 namespace kumosim {
 namespace {
@@ -18,8 +18,7 @@ void find_hopeless_requests(const Scenario& scenario, std::vector<std::string>& 
   }
   for (const auto& [id, found] : hopeless) {
     const Name& name = scenario.workload.applications[id].name;
-    RequestOutcome why;
-    explain_rejection(empty.planner(), *found.second, empty.planner().empty_ledger(), why);
+    const Rejection why = explain_rejection(empty.planner(), *found.second, empty.planner().empty_ledger());
     warnings.push_back(name.where.message(
         "warning", fmt::format("{} of the requests for {} cannot run even on an empty platform; request {}: {}",
                                found.first, in_quotes(name.text), std::size_t{found.second->id}, why.reason)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scenario.hpp"
+#include "policy/scenario.hpp"
 
 namespace kumosim {
 

@@ -2,11 +2,11 @@
 
 #include <chrono>
 
-#include "engine/hindsight.hpp"
+#include "analysis/hindsight.hpp"
 #include "engine/simulation.hpp"
 #include "results/headlines.hpp"
-#include "results/run_report.hpp"
-#include "results/tables.hpp"
+#include "results/pictures/run_report.hpp"
+#include "results/tables/run_tables.hpp"
 
 namespace kumosim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "input/scenario_file.hpp"
-#include "results/pictures.hpp"
+#include "results/pictures/pictures.hpp"
 #include "results/summary.hpp"
 
 namespace kumosim {

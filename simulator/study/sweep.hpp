@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/pictures.hpp"
+#include "results/pictures/pictures.hpp"
 #include "study/executors.hpp"
 
 namespace kumosim {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/csv.hpp"
-#include "results/page.hpp"
+#include "results/pictures/page.hpp"
 #include "study/run.hpp"
 
 namespace kumosim {

@@ -4,8 +4,9 @@ import shlex
 from support import ROOT, CliTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = ["core", "model", "optimize", "policy", "engine", "results", "input", "study", "cli"]
-ONLY_USERS = {"simgrid/": "engine/simgrid_flows.cpp", "glpk.h": "optimize/mip.cpp", "yaml-cpp/": "input/document.cpp"}
+LAYERS = ["core", "model", "optimize", "policy", "analysis", "engine", "results", "input", "study", "cli"]
+ONLY_USERS = {"simgrid/": "engine/resources/simgrid/flows.cpp", "glpk.h": "optimize/mip.cpp",
+              "yaml-cpp/": "input/yaml/document.cpp"}
 
 
 class Docs(CliTest):

@@ -1,5 +1,5 @@
 #include "input/scenario_file.hpp"
-#include "input/time_trace.hpp"
+#include "input/tables/time_trace.hpp"
 #include "scratch.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

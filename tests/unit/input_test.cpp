@@ -1,5 +1,5 @@
 #include "core/text.hpp"
-#include "input/time_trace.hpp"
+#include "input/tables/time_trace.hpp"
 #include "support.hpp"
 
 namespace kumosim::test {

@@ -1,4 +1,4 @@
-#include "engine/hindsight.hpp"
+#include "analysis/hindsight.hpp"
 #include "support.hpp"
 
 // Queues, migrations, failures, fallbacks and spares, where they meet.

@@ -1,4 +1,4 @@
-#include "engine/bandwidth_sharing.hpp"
+#include "engine/resources/bandwidth_sharing.hpp"
 #include "support.hpp"
 
 namespace kumosim::test {

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "input/document.hpp"
 #include "input/import/importers.hpp"
-#include "input/table.hpp"
+#include "input/tables/table.hpp"
+#include "input/yaml/document.hpp"
 
 namespace kumosim {
 namespace {

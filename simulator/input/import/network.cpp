@@ -10,7 +10,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "input/document.hpp"
+#include "input/yaml/document.hpp"
 
 namespace kumosim {
 namespace {

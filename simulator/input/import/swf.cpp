@@ -7,9 +7,9 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "input/document.hpp"
 #include "input/import/importers.hpp"
-#include "input/lines.hpp"
+#include "input/tables/lines.hpp"
+#include "input/yaml/document.hpp"
 
 namespace kumosim {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "input/document.hpp"
 #include "input/import/importers.hpp"
-#include "input/time_trace.hpp"
+#include "input/tables/time_trace.hpp"
+#include "input/yaml/document.hpp"
 
 namespace kumosim {
 

@@ -1,4 +1,4 @@
-#include "results/energy.hpp"
+#include "results/metrics/energy.hpp"
 #include "results/summary.hpp"
 
 namespace kumosim {

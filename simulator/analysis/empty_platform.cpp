@@ -1,0 +1,72 @@
+#include "analysis/empty_platform.hpp"
+
+namespace kumosim {
+namespace {
+
+/// Places every request in turn. Returns the sites at which one was turned away for lack of slots.
+std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
+  const EmptyPlatform empty(scenario);
+  Ledger ledger = empty.planner().empty_ledger();
+  const std::vector<Deployment> nobody;
+  const std::list<RequestId> none;
+  const ClusterView view{empty.planner(), ledger, nobody, none, 0, {}, false};
+  std::set<SiteId> sites;
+  for (const Request& request : scenario.workload.requests) {
+    if (!ledger.may_fit(scenario.workload.application_of(request).least_claim)) continue;
+    if (const Decision decision = place_at_best(request, view); decision.placement) {
+      ledger.reserve(decision.placement->claims);
+      continue;
+    }
+    std::vector<Obstacle> obstacles;
+    empty.planner().candidates(request, ledger, &obstacles);
+    for (const Obstacle& obstacle : obstacles) {
+      if (obstacle.kind == Obstacle::Kind::slots_full) sites.insert(obstacle.site);
+    }
+  }
+  return sites;
+}
+
+}  // namespace
+
+std::optional<Metrics> EmptyPlatform::best(const Request& request) {
+  // Sites that only pass data to one parent, for nothing and at once, all offer the same.
+  const Platform& platform = planner_.platform();
+  const Site& site = platform.sites[request.source.site];
+  const auto is_free = [](const LinkType& link) { return link.rate() == infinity && link.latency == 0; };
+  const bool passes_on = site.nodes.count == 0 && site.parent.valid() && platform.spec->links.empty() &&
+                         is_free(*platform.links[site.uplink].type);
+  const auto [entry, is_new] =
+      offers_.try_emplace({request.application, passes_on ? platform.sites.size() + site.parent : request.source.site,
+                           request.source.node, request.pin.site, request.pin.node, request.input});
+  if (is_new) {
+    Request without_limits = request;
+    without_limits.max_price = without_limits.max_response_time = infinity;
+    for (const Placement& candidate : planner_.candidates(without_limits, planner_.empty_ledger()))
+      entry->second.push_back(candidate.metrics);
+  }
+  const Objective& objective = planner_.workload().objectives[request.objective];
+  std::optional<Metrics> best;
+  for (const Metrics& offer : entry->second) {
+    if (request.accepts(offer) && (!best || objective.of(offer) < objective.of(*best))) best = offer;
+  }
+  return best;
+}
+
+void choose_slot_counts(Scenario& scenario) {
+  std::vector<Fabric*> open;
+  for (Fabric& fabric : scenario.platform.fabrics) {
+    if (fabric.type->stdm && fabric.type->stdm->slots == 0) open.push_back(&fabric);
+  }
+  for (Fabric* fabric : open) fabric->slots = 1;
+  for (bool raised = !open.empty(); raised;) {
+    const std::set<SiteId> short_of_slots = sites_short_of_slots(scenario);
+    raised = false;
+    for (Fabric* fabric : open) {
+      if (!short_of_slots.contains(fabric->site) || fabric->slots == fabric->type->stdm.value().max_slots) continue;
+      ++fabric->slots;
+      raised = true;
+    }
+  }
+}
+
+}  // namespace kumosim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <unordered_map>
+
+#include "policy/scenario.hpp"
+
+namespace kumosim {
+
+/// What a request could have if nothing else ran and nothing had failed.
+class EmptyPlatform {
+public:
+  explicit EmptyPlatform(const Scenario& scenario)
+      : health_(scenario.platform),
+        planner_(scenario.platform, scenario.workload, health_, scenario.policies.for_planner()) {}
+
+  [[nodiscard]] const Planner& planner() const { return planner_; }
+  /// The metrics that are best for its objective within its limits, or nothing if it can never run.
+  std::optional<Metrics> best(const Request& request);
+
+private:
+  using Key = std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double>;
+
+  Health health_;
+  Planner planner_;
+  std::unordered_map<Key, SmallVector<Metrics, 3>, boost::hash<Key>> offers_;
+};
+
+/// Gives each STDM fabric that states no slot count the fewest with which all requests find their circuits when
+/// they are all placed at once.
+void choose_slot_counts(Scenario& scenario);
+
+}  // namespace kumosim

@@ -1,0 +1,69 @@
+#include "analysis/hindsight.hpp"
+
+#include <cmath>
+
+#include "analysis/empty_platform.hpp"
+#include "policy/rearrangement.hpp"
+
+namespace kumosim {
+namespace {
+
+using Group = std::vector<const Request*>;
+
+/// Takes out the requests that are present at the most crowded moment, and then does the same before and after it.
+std::vector<Group> crowded_moments(Group requests) {
+  const auto end_of = [](const Request* request) { return request->arrival + request->lifetime; };
+  std::vector<Group> groups;
+  for (std::vector<Group> open{std::move(requests)}; !open.empty();) {
+    const Group part = std::move(open.back());
+    open.pop_back();
+    std::multiset<double> ends;
+    std::pair<std::size_t, double> best{0, 0};
+    double moment = 0;
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      ends.erase(ends.begin(), ends.upper_bound(part[i]->arrival));
+      ends.insert(end_of(part[i]));
+      const std::pair crowd{
+          ends.size(), -std::abs(static_cast<double>(2 * i) - static_cast<double>(part.size()))};  // ties split evenly
+      if (crowd > best) moment = part[i]->arrival;
+      best = std::max(best, crowd);
+    }
+    std::array<Group, 3> sides;
+    for (const Request* request : part)
+      sides[request->arrival > moment ? 2 : end_of(request) <= moment ? 0 : 1].push_back(request);
+    if (part.empty()) continue;
+    groups.push_back(std::move(sides[1]));
+    open.insert(open.end(), {std::move(sides[0]), std::move(sides[2])});
+  }
+  return groups;
+}
+
+}  // namespace
+
+std::size_t most_admissible(const Scenario& scenario) {
+  EmptyPlatform empty(scenario);
+  std::size_t admitted = 0;
+  Group competing;
+  for (const Request& request : scenario.workload.requests) {
+    const Application& application = scenario.workload.application_of(request);
+    const bool may_escape = application.fallback_id.valid() || !scenario.workload.source_moves.empty();
+    if (request.arrival < scenario.settings.warm_up || (!may_escape && !empty.best(request))) continue;
+    ++admitted;
+    const bool stays =
+        !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();
+    if (stays && !may_escape && application.slot_count() == 1 && !scenario.policies.queue->lets_wait())
+      competing.push_back(&request);
+  }
+  const std::vector<Deployment> nobody;
+  const std::list<RequestId> none;
+  const ClusterView view{empty.planner(), empty.planner().empty_ledger(), nobody, none, 0, {}, false};
+  for (const Group& group : crowded_moments(std::move(competing))) {
+    Rearrangement problem(view);
+    for (const Request* request : group) problem.add_newcomer(*request, 1, [](const Placement&) { return 0.0; });
+    const Rearrangement::Result result = problem.solve(scenario.policies.round.effort);
+    admitted -= static_cast<std::size_t>(std::max(0.0, std::ceil(result.cost - result.gap - 1e-6)));
+  }
+  return admitted;
+}
+
+}  // namespace kumosim

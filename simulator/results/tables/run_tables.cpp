@@ -1,0 +1,215 @@
+#include "results/tables/run_tables.hpp"
+
+#include <fmt/format.h>
+
+namespace kumosim {
+namespace {
+
+std::string name_or_nothing(const Platform& platform, SiteId site) {
+  return site.valid() ? name_of(platform, site) : "";
+}
+
+void write_requests(const Finished& run, const fs::path& folder) {
+  constexpr std::array<std::string_view, 7> statuses{"pending",  "waiting",  "running", "down",
+                                                     "departed", "rejected", "lost"};
+  const Platform& platform = run.platform();
+  CsvWriter table(folder / "requests.csv", {"request",
+                                            "application",
+                                            "source",
+                                            "arrival_s",
+                                            "max_response_time_s",
+                                            "max_price_per_month",
+                                            "minimize",
+                                            "status",
+                                            "start_s",
+                                            "end_s",
+                                            "initial_site",
+                                            "initial_response_time_s",
+                                            "initial_price_per_month",
+                                            "site",
+                                            "tier",
+                                            "device",
+                                            "response_time_s",
+                                            "price_per_month",
+                                            "satisfaction",
+                                            "moves",
+                                            "bill",
+                                            "downtime_s",
+                                            "completed_invocations",
+                                            "failed_invocations",
+                                            "measured_response_time_s",
+                                            "cause",
+                                            "reason"});
+  for (const Request& request : run.scenario.workload.requests) {
+    const RequestOutcome& outcome = run.outcome.requests[request.id];
+    const Deployment& deployment = run.outcome.deployments[request.id];
+    const Placement& last = deployment.placement;
+    const bool ran = !last.slots.empty();
+    const auto if_ran = [&](double value) { return ran ? value : undefined; };
+    const InvocationStats::OfRequest invoked = run.recorded.invocations.of(request.id);
+    table.row(std::size_t{request.id}, run.application(request.id).name.text, name_of(platform, request.source),
+              request.arrival, request.max_response_time, request.max_price,
+              run.scenario.workload.objectives[request.objective].name,
+              statuses.at(static_cast<std::size_t>(deployment.status)), outcome.placed_at, outcome.ended_at,
+              name_or_nothing(platform, outcome.initial_site), if_ran(outcome.initial.response_time),
+              if_ran(outcome.initial.price), name_or_nothing(platform, last.site),
+              ran ? std::string_view(platform.tier_of(last.site).name.text) : "",
+              ran ? name_of(platform, last.slots[0].device) : "", if_ran(last.metrics.response_time),
+              if_ran(last.metrics.price), run.satisfaction(request.id, ran ? last.metrics : outcome.initial),
+              std::size_t{outcome.moves}, outcome.bill, outcome.time_down, invoked.completed,
+              std::size_t{invoked.failed}, mean_of(invoked.response_time, static_cast<double>(invoked.completed)),
+              outcome.rejection.cause, outcome.rejection.reason);
+  }
+  table.close();
+}
+
+void write_moves(const Finished& run, const fs::path& folder) {
+  const Platform& platform = run.platform();
+  CsvWriter table(folder / "moves.csv",
+                  {"request", "application", "cause", "round", "kind", "start_s", "end_s", "downtime_s", "from_site",
+                   "to_site", "from_device", "to_device", "response_time_before_s", "response_time_after_s",
+                   "price_before_per_month", "price_after_per_month", "score", "against_objective"});
+  for (const MoveRecord& move : run.outcome.moves) {
+    table.row(std::size_t{move.request}, run.application(move.request).name.text, move.cause,
+              move.round > 0 ? static_cast<double>(move.round) : undefined,
+              move.finished_at == infinity ? "called off"
+              : move.device_only           ? "device change"
+                                           : "move",
+              move.decided_at, move.finished_at, move.downtime, name_of(platform, platform.devices[move.from].site),
+              name_of(platform, platform.devices[move.to].site), name_of(platform, move.from),
+              name_of(platform, move.to), move.before.response_time, move.after.response_time, move.before.price,
+              move.after.price, score_of(move), run.is_against_objective(move) ? "true" : "false");
+  }
+  table.close();
+}
+
+void write_rounds(const Finished& run, const fs::path& folder) {
+  CsvWriter table(folder / "rounds.csv",
+                  {"round", "time_s", "trigger", "requests", "targets", "status", "gap", "moves", "gain", "applied"});
+  std::size_t number = 0;
+  for (const RoundRecord& round : run.outcome.rounds) {
+    table.row(++number, round.time, round.trigger, round.requests, round.targets,
+              round.gap == 0.0 ? "optimal" : "feasible", round.gap.value_or(undefined), round.moves, round.gain,
+              round.applied ? "true" : "false");
+  }
+  table.close();
+}
+
+void write_utilisation(const Finished& run, const fs::path& folder) {
+  const Platform& platform = run.platform();
+  const Usage& usage = run.outcome.usage;
+  CsvWriter table(folder / "utilisation.csv", {"part", "tier", "kind", "direction", "mean_reserved", "peak_reserved",
+                                               "final_reserved", "utilisation", "bytes", "downtime_s"});
+  for (std::size_t index = 0; index < platform.devices.size(); ++index) {
+    const DeviceId id(index);
+    const ReservationStats::Shares reserved = run.recorded.reservations.of(id);
+    table.row(name_of(platform, id), platform.tier_of(platform.devices[id].site).name.text, platform.type_of(id).kind,
+              "", reserved.mean, reserved.peak, reserved.at_end, mean_of(usage.device_busy[id], run.span()), undefined,
+              usage.device_down[id]);
+  }
+  for (std::size_t index = 0; index < 2 * platform.links.size(); ++index) {
+    const ChannelId id(index);
+    const Link& link = platform.links[Platform::link_of(id)];
+    if (link.type->rate() == infinity || (link.type->half_duplex && index % 2 == 1)) continue;
+    ReservationStats::Shares reserved = run.recorded.reservations.of(platform.resource(id));
+    double lanes = 1;
+    if (link.role == Link::Role::cable && platform.fabrics[link.from].has_circuits()) {
+      const Fabric& fabric = platform.fabrics[link.from];
+      const std::size_t count = fabric.type->stdm.value().lanes;
+      lanes = static_cast<double>(count);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        const ReservationStats::Shares slots =
+            run.recorded.reservations.of(fabric.slot_words.at((std::size_t{2} * link.to + index % 2) * count + lane));
+        reserved = {reserved.mean + slots.mean / lanes, reserved.peak + slots.peak / lanes,
+                    reserved.at_end + slots.at_end / lanes};
+      }
+    }
+    table.row(
+        name_of(platform, Platform::link_of(id)), platform.tier_of(site_of(platform, link)).name.text, role_name(link),
+        link.type->half_duplex ? "both"
+        : index % 2 == 0       ? "out"
+                               : "in",
+        reserved.mean, reserved.peak, reserved.at_end,
+        mean_of(usage.channel_bytes[id], link.type->rate() * lanes * run.span()), usage.channel_bytes[id], undefined);
+  }
+  table.close();
+}
+
+void write_breakdown(const std::vector<Group>& groups, const fs::path& folder) {
+  std::vector<std::string> columns{"group", "name"};
+  for (const auto& [key, value] : groups[0].summary.entries()) columns.push_back(key);
+  CsvWriter table(folder / "breakdown.csv", columns);
+  for (const Group& group : groups) {
+    table.cell(group.by).cell(group.name);
+    for (const auto& [key, value] : group.summary.entries()) table.cell(value);
+    table.end_row();
+  }
+  table.close();
+}
+
+void write_response_times(const Finished& run, const fs::path& folder) {
+  std::map<ApplicationId, Sketch> sketches;
+  for (const auto& [key, totals] : run.recorded.invocations.groups()) sketches[key.first].merge(totals.response_times);
+  CsvWriter table(folder / "response_times.csv", {"application", "quantile", "response_time_s"});
+  for (const auto& [application, sketch] : sketches) {
+    for (int permille = 0; permille <= 1000 && sketch.count() > 0; permille += permille < 990 ? 10 : 1) {
+      table.row(run.scenario.workload.applications[application].name.text, permille / 1000.0,
+                sketch.quantile(permille / 1000.0));
+    }
+  }
+  table.close();
+}
+
+void write_failures(const Finished& run, const fs::path& folder) {
+  if (run.scenario.failures.empty()) return;
+  CsvWriter table(folder / "failures.csv", {"part", "start_s", "end_s", "deployments_hit"});
+  for (const FailureRecord& failure : run.outcome.failures)
+    table.row(name_of(run.platform(), failure.part), failure.time, failure.repaired_at, failure.deployments_hit);
+  table.close();
+}
+
+void write_mappings(const Finished& run, const fs::path& folder) {
+  if (std::ranges::all_of(run.scenario.workload.applications,
+                          [](const Application& application) { return application.slot_count() == 1; }))
+    return;
+  CsvWriter table(folder / "mappings.csv", {"request", "replica", "task", "task_replica", "device"});
+  for (const Deployment& deployment : run.outcome.deployments) {
+    const Application& application = run.scenario.workload.application_of(deployment.request);
+    for (std::size_t i = 0; i < deployment.placement.slots.size(); ++i) {
+      const DeviceId device = deployment.placement.slots[i].device;
+      table.row(std::size_t{deployment.request.id}, i / application.instances.size(), application.task_of(i).name.text,
+                std::size_t{application.instances[i % application.instances.size()].replica},
+                device.valid() ? name_of(run.platform(), device) : "");
+    }
+  }
+  table.close();
+}
+
+void write_circuits(const Finished& run, const fs::path& folder) {
+  if (std::ranges::none_of(run.platform().fabrics, &Fabric::has_circuits)) return;
+  CsvWriter table(folder / "circuits.csv", {"request", "fabric", "circuit", "lane", "slot", "hop", "link"});
+  for (const Deployment& deployment : run.outcome.deployments) {
+    for (const HeldCircuit& circuit : deployment.placement.circuits) {
+      const Topology& topology = run.platform().fabrics[circuit.fabric].topology();
+      const std::string name =
+          fmt::format("{} to {}", topology.tail(circuit.arcs.front()), topology.head(circuit.arcs.back()));
+      for (std::size_t hop = 0; hop < circuit.arcs.size(); ++hop) {
+        table.row(std::size_t{deployment.request.id}, name_of(run.platform(), circuit.fabric), name,
+                  std::size_t{circuit.slot / 64}, std::size_t{circuit.slot % 64}, hop,
+                  fmt::format("{}>{}", topology.tail(circuit.arcs[hop]), topology.head(circuit.arcs[hop])));
+      }
+    }
+  }
+  table.close();
+}
+
+}  // namespace
+
+void write_tables(const Finished& run, const std::vector<Group>& groups, const fs::path& folder) {
+  write_breakdown(groups, folder);
+  for (const auto write : {write_requests, write_moves, write_rounds, write_utilisation, write_response_times,
+                           write_failures, write_mappings, write_circuits})
+    write(run, folder);
+}
+
+}  // namespace kumosim
