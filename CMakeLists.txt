@@ -3,7 +3,7 @@ project(kumosim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Discrete-event simulator of CPU, GPU and FPGA sites from edge to cloud")
 
 option(KUMOSIM_TESTS "Build the tests" ON)
-option(KUMOSIM_UNITY "Compile the files of each layer together, which is several times faster" ON)
+option(KUMOSIM_UNITY "Compile neighbouring files together, which is several times faster" ON)
 option(KUMOSIM_WERROR "Treat warnings in the simulator as errors" OFF)
 option(KUMOSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(KUMOSIM_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -28,24 +28,34 @@ include(cmake/unity.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS simulator/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main.cpp$")
-add_library(kumosim_library STATIC ${sources})
+# No run spends its time in these, so they are optimised less and compile sooner.
+set(cold_folders "/simulator/(cli|study|input/keys|results/pictures)/")
+set(cold_sources ${sources})
+list(FILTER cold_sources INCLUDE REGEX ${cold_folders})
+list(FILTER sources EXCLUDE REGEX ${cold_folders})
+add_library(kumosim_cold OBJECT ${cold_sources})
+target_compile_options(kumosim_cold PRIVATE $<$<CONFIG:Release>:-O1>)
+add_library(kumosim_library STATIC ${sources} $<TARGET_OBJECTS:kumosim_cold>)
 set_target_properties(kumosim_library PROPERTIES OUTPUT_NAME kumosim)
-compile_by_folder(kumosim_library ${PROJECT_SOURCE_DIR}/simulator)
 # Policies register themselves, so nothing refers to their object files and the whole archive must be linked.
 add_library(kumosim_whole INTERFACE)
 add_library(kumosim::kumosim ALIAS kumosim_whole)
 set_target_properties(kumosim_whole PROPERTIES EXPORT_NAME kumosim)
 target_link_libraries(kumosim_whole INTERFACE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<BUILD_INTERFACE:kumosim_library>$<INSTALL_INTERFACE:kumosim::kumosim_library>>")
-target_compile_features(kumosim_library PUBLIC cxx_std_20)
-# No fused multiply-add, so that one seed gives the same bytes on every processor.
-target_compile_options(kumosim_library PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
-                       $<$<BOOL:${KUMOSIM_WERROR}>:-Werror>)
-# GCC 12 sees overflows that cannot happen inside std::string and boost::small_vector.
-target_compile_options(kumosim_library PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overread>)
-target_include_directories(kumosim_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/simulator>
-                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/kumosim>)
-target_link_libraries(kumosim_library PUBLIC fmt::fmt PRIVATE ${KUMOSIM_LIBRARIES})
+foreach(target kumosim_cold kumosim_library)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # No fused multiply-add, so that one seed gives the same bytes on every processor.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+                         $<$<BOOL:${KUMOSIM_WERROR}>:-Werror>)
+  # GCC 12 sees overflows that cannot happen inside std::string and boost::small_vector.
+  target_compile_options(${target} PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overread>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/simulator>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/kumosim>)
+  target_link_libraries(${target} PUBLIC fmt::fmt PRIVATE ${KUMOSIM_LIBRARIES})
+endforeach()
+compile_together(kumosim_cold "cli|study" "input|results")
+compile_together(kumosim_library "engine" "input" "policy|optimize" "model|core" "results|analysis")
 set_source_files_properties(simulator/core/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "KUMOSIM_VERSION=\"${PROJECT_VERSION}\";KUMOSIM_DATA=\"${CMAKE_INSTALL_FULL_DATADIR}/kumosim\"")
 

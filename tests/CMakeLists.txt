@@ -12,9 +12,9 @@ find_package(doctest REQUIRED)
 find_package(Python3 REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(kumosim_tests ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${unit_sources})
+add_executable(kumosim_tests main.cpp ${unit_sources})
 target_link_libraries(kumosim_tests PRIVATE kumosim::kumosim doctest::doctest)
-compile_by_folder(kumosim_tests ${CMAKE_CURRENT_SOURCE_DIR})
+compile_together(kumosim_tests unit)
 # What the tests spend their time on is in the library, so optimising them would only slow the build.
 target_compile_options(kumosim_tests PRIVATE -O0)
 target_compile_definitions(kumosim_tests PRIVATE KUMOSIM_SOURCE="${PROJECT_SOURCE_DIR}")

@@ -8,14 +8,14 @@
 namespace kumosim {
 namespace {
 
-using Group = std::vector<const Request*>;
+using Crowd = std::vector<const Request*>;
 
 /// Takes out the requests that are present at the most crowded moment, and then does the same before and after it.
-std::vector<Group> crowded_moments(Group requests) {
+std::vector<Crowd> crowded_moments(Crowd requests) {
   const auto end_of = [](const Request* request) { return request->arrival + request->lifetime; };
-  std::vector<Group> groups;
-  for (std::vector<Group> open{std::move(requests)}; !open.empty();) {
-    const Group part = std::move(open.back());
+  std::vector<Crowd> groups;
+  for (std::vector<Crowd> open{std::move(requests)}; !open.empty();) {
+    const Crowd part = std::move(open.back());
     open.pop_back();
     std::multiset<double> ends;
     std::pair<std::size_t, double> best{0, 0};
@@ -28,7 +28,7 @@ std::vector<Group> crowded_moments(Group requests) {
       if (crowd > best) moment = part[i]->arrival;
       best = std::max(best, crowd);
     }
-    std::array<Group, 3> sides;
+    std::array<Crowd, 3> sides;
     for (const Request* request : part)
       sides[request->arrival > moment ? 2 : end_of(request) <= moment ? 0 : 1].push_back(request);
     if (part.empty()) continue;
@@ -43,7 +43,7 @@ std::vector<Group> crowded_moments(Group requests) {
 std::size_t most_admissible(const Scenario& scenario) {
   EmptyPlatform empty(scenario);
   std::size_t admitted = 0;
-  Group competing;
+  Crowd competing;
   for (const Request& request : scenario.workload.requests) {
     const Application& application = scenario.workload.application_of(request);
     const bool may_escape = application.fallback_id.valid() || !scenario.workload.source_moves.empty();
@@ -57,7 +57,7 @@ std::size_t most_admissible(const Scenario& scenario) {
   const std::vector<Deployment> nobody;
   const std::list<RequestId> none;
   const ClusterView view{empty.planner(), empty.planner().empty_ledger(), nobody, none, 0, {}, false};
-  for (const Group& group : crowded_moments(std::move(competing))) {
+  for (const Crowd& group : crowded_moments(std::move(competing))) {
     Rearrangement problem(view);
     for (const Request* request : group) problem.add_newcomer(*request, 1, [](const Placement&) { return 0.0; });
     const Rearrangement::Result result = problem.solve(scenario.policies.round.effort);

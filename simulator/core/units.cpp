@@ -63,7 +63,7 @@ Factor bytes_in(std::string_view unit, bool in_ps = false) {
 }
 
 template <class Above, class Below>
-Factor ratio(std::string_view unit, Above above, Below below) {
+Factor quotient(std::string_view unit, Above above, Below below) {
   const std::string slashed = replace_all(" " + std::string(unit), " per ", "/");
   const std::size_t slash = slashed.find('/');
   if (slash == std::string::npos) return {};
@@ -92,30 +92,30 @@ Factor factor_of(std::string_view unit, Unit kind, std::string& currency) {
       return bytes_in(unit);
     case Unit::bandwidth:
       if (unit.ends_with("BPS")) throw ValueError(in_quotes(unit) + " may mean bits or bytes; write as Mbps or MB/s");
-      return lower.ends_with("ps") ? bytes_in(unit.substr(0, unit.size() - 2), true) : ratio(unit, bytes, seconds_in);
+      return lower.ends_with("ps") ? bytes_in(unit.substr(0, unit.size() - 2), true) : quotient(unit, bytes, seconds_in);
     case Unit::frequency:
       if (lower.ends_with("hz")) return look_up(lower, {{"hz", 1}, {"khz", 1e3}});
-      return ratio(
+      return quotient(
           unit,
           [](std::string_view text) {
             return look_up(text, {{"", 1}});
           },
           seconds_in);
     case Unit::price:
-      return ratio(unit, money, months);
+      return quotient(unit, money, months);
     case Unit::power:
       return look_up(unit, {{"mW", 1e-3}, {"W", 1}, {"w", 1}, {"kW", 1e3}, {"KW", 1e3}, {"MW", 1e6}});
     case Unit::energy_price:
-      return ratio(unit, money, kwh);
+      return quotient(unit, money, kwh);
     case Unit::carbon_intensity:
-      return ratio(
+      return quotient(
           lower,
           [](std::string_view text) {
             return look_up(text, {{"g", 1}, {"gco2", 1}, {"kg", 1e3}});
           },
           kwh);
     case Unit::time_per_size:
-      return ratio(unit, seconds_in, bytes);
+      return quotient(unit, seconds_in, bytes);
     case Unit::cores:
       return look_up(lower, {{"", 1}, {"core", 1}, {"cores", 1}});
   }
