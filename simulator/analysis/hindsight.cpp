@@ -51,7 +51,7 @@ std::size_t most_admissible(const Scenario& scenario) {
     ++admitted;
     const bool stays =
         !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();
-    if (stays && !may_escape && application.slot_count() == 1 && !scenario.policies.queue->lets_wait())
+    if (stays && !may_escape && application.instance_count() == 1 && !scenario.policies.queue->lets_wait())
       competing.push_back(&request);
   }
   const std::vector<Deployment> nobody;

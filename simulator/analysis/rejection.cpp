@@ -24,7 +24,7 @@ std::string kinds_of(const Application& application) {
 std::string missing_device(const Application& application) {
   for (const Task& task : application.tasks) {
     const auto runs = [](const Variant& variant) { return std::ranges::any_of(variant.demands, &Demand::runs); };
-    if (task.replicas == 0 || std::ranges::any_of(task.variants, runs)) continue;
+    if (task.parts == 0 || std::ranges::any_of(task.variants, runs)) continue;
     const std::string needs = describe(task.variants[0].needs);
     return fmt::format("task {} needs a {}{} and the platform has none", task.name.text, task.variants[0].device.text,
                        needs.empty() ? "" : " with " + needs);
@@ -43,8 +43,8 @@ std::string describe(const Obstacle& obstacle, const Planner& planner, const Req
                          format_number(request.max_price));
     case Obstacle::Kind::device_full:
       if (is_empty)
-        return fmt::format("its {} tasks do not fit the {} devices even when all are free", application.slot_count(),
-                           kinds_of(application));
+        return fmt::format("its {} tasks do not fit the {} devices even when all are free",
+                           application.instance_count(), kinds_of(application));
       return fmt::format("no {} {}has room", kinds_of(application),
                          std::ranges::all_of(planner.platform().devices_in(obstacle.site),
                                              [&](DeviceId id) { return planner.health().up(id); })

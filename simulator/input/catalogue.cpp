@@ -23,8 +23,8 @@ std::size_t index_named(std::string_view name, std::size_t count, NameOf name_of
 }
 
 void apply(const TaskChange& change, Task& task) {
-  if (change.replicas) {
-    task.replicas = *change.replicas;
+  if (change.parts) {
+    task.parts = *change.parts;
     task.on_every_node = false;
   }
   for (Variant& variant : task.variants) {
@@ -59,7 +59,7 @@ ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskCha
   if (changes.empty()) return base;
   std::string key = std::to_string(base);
   for (const TaskChange& change : changes) {
-    fmt::format_to(std::back_inserter(key), "\n{}\n{} {} {}", change.task.text, change.replicas.value_or(unlimited),
+    fmt::format_to(std::back_inserter(key), "\n{}\n{} {} {}", change.task.text, change.parts.value_or(unlimited),
                    change.time.value_or(-1), fmt::join(change.models, "|"));
     for (const std::optional<Amount>& need : change.needs) key += need ? " " + std::to_string(*need) : " -";
   }

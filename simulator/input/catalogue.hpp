@@ -10,7 +10,7 @@ namespace kumosim {
 /// What a request changes in one task of its application.
 struct TaskChange {
   Name task;
-  std::optional<std::size_t> replicas;
+  std::optional<std::size_t> parts;
   std::array<std::optional<Amount>, dimension_count> needs;
   std::optional<double> time;
   std::vector<std::string> models;

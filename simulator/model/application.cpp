@@ -91,11 +91,11 @@ private:
       errors_.attempt(task.at.where, [&] { task.sites = select_sites(platform_, task.at.text); });
     if (!task.on_every_node) return;
     task.spread = true;
-    task.replicas = 1;
+    task.parts = 1;
     for (const Site& site : platform_.sites) {
       const auto runs = [&](DeviceId id) { return task.variants[0].demands[platform_.devices[id].type].runs; };
       const auto capable = [&](NodeId id) { return std::ranges::any_of(platform_.nodes[id].devices, runs); };
-      task.replicas = std::max(task.replicas, static_cast<std::size_t>(std::ranges::count_if(site.nodes, capable)));
+      task.parts = std::max(task.parts, static_cast<std::size_t>(std::ranges::count_if(site.nodes, capable)));
     }
   }
 
@@ -155,21 +155,20 @@ private:
     first_instance_.resize(app_.tasks.size());
     for (const TaskId id : flow_order()) {
       const Task& task = app_.tasks[id];
-      if ((app_.instances.size() + task.replicas) * app_.replicas > limits::instances) {
+      if ((app_.instances.size() + task.parts) * app_.replicas > limits::instances) {
         throw InputError(task.name.where,
                          fmt::format("the application has more than the limit of {} task replicas", limits::instances));
       }
       first_instance_[id] = app_.instances.size();
-      for (std::uint32_t replica = 0; replica < task.replicas; ++replica)
-        app_.instances.push_back({id, replica, 0, 0, 0, {}, {}});
+      for (std::uint32_t part = 0; part < task.parts; ++part) app_.instances.push_back({id, part, 0, 0, 0, {}, {}});
       add_least_claim(task);
     }
     if (app_.instances.empty()) throw InputError(app_.name.where, "the application has no task to run");
     for (std::size_t i = 0; i < app_.instances.size(); ++i) {
       Instance& instance = app_.instances[i];
       const TaskId leader = app_.tasks[instance.task].leader;
-      if (!leader.valid() || app_.tasks[leader].replicas == 0) continue;
-      instance.leader = InstanceId(first_instance_[leader] + instance.replica % app_.tasks[leader].replicas);
+      if (!leader.valid() || app_.tasks[leader].parts == 0) continue;
+      instance.leader = InstanceId(first_instance_[leader] + instance.part % app_.tasks[leader].parts);
       app_.instances[instance.leader].followers.emplace_back(i);
     }
   }
@@ -181,15 +180,15 @@ private:
         for (const Demand& demand : variant.demands)
           least = demand.runs ? std::min(least, static_cast<double>(demand.claim[d])) : least;
       }
-      if (least != infinity) app_.least_claim[d] += least * static_cast<double>(task.replicas * app_.replicas);
+      if (least != infinity) app_.least_claim[d] += least * static_cast<double>(task.parts * app_.replicas);
     }
   }
 
   void connect(std::size_t index) {
     Flow& flow = app_.flows[index];
     const auto [from, to] = ends_[index];
-    const std::size_t senders = from.valid() ? app_.tasks[from].replicas : 1;
-    const std::size_t receivers = to.valid() ? app_.tasks[to].replicas : 1;
+    const std::size_t senders = from.valid() ? app_.tasks[from].parts : 1;
+    const std::size_t receivers = to.valid() ? app_.tasks[to].parts : 1;
     const char* usual = senders == receivers ? "one-to-one" : senders < receivers ? "scatter" : "gather";
     const TrafficPairs pairs = traffic_pairs(flow.pattern.empty() ? usual : flow.pattern, senders, receivers);
     flow.multicast = flow.pattern == "broadcast";
@@ -197,8 +196,8 @@ private:
     if ((connections_.size() + pairs.size()) * app_.replicas > limits::connections) {
       throw ValueError(fmt::format("the application has more than the limit of {} connections", limits::connections));
     }
-    const auto instance = [&](TaskId task, std::size_t replica) {
-      return task.valid() ? InstanceId(first_instance_[task] + replica) : InstanceId();
+    const auto instance = [&](TaskId task, std::size_t part) {
+      return task.valid() ? InstanceId(first_instance_[task] + part) : InstanceId();
     };
     for (const auto& [sender, receiver] : pairs)
       connections_.push_back({static_cast<std::uint32_t>(index), instance(from, sender), instance(to, receiver)});

@@ -47,7 +47,7 @@ struct Batching {
 struct Task {
   Name name;
   std::vector<Variant> variants;
-  std::size_t replicas = 1;
+  std::size_t parts = 1;  ///< that all work on each invocation; its key is `replicas`
   bool on_every_node = false;
   bool spread = false;
   bool spare = false;
@@ -75,10 +75,10 @@ struct Flow {
   bool multicast = false;
 };
 
-/// One replica of one task in one replica of the application.
+/// One part of one task.
 struct Instance {
   TaskId task;
-  std::uint32_t replica = 0;
+  std::uint32_t part = 0;
   std::uint32_t inputs = 0;
   std::uint32_t first_output = 0;
   std::uint32_t outputs = 0;
@@ -156,8 +156,10 @@ struct Application {
   /// Derives the fields above. Throws InputError for unknown names and cycles.
   void prepare(const Platform& platform);
 
-  [[nodiscard]] std::size_t slot_count() const { return replicas * instances.size(); }
-  [[nodiscard]] const Task& task_of(std::size_t slot) const { return tasks[instances[slot % instances.size()].task]; }
+  [[nodiscard]] std::size_t instance_count() const { return replicas * instances.size(); }
+  [[nodiscard]] const Task& task_of(std::size_t instance) const {
+    return tasks[instances[instance % instances.size()].task];
+  }
 };
 
 }  // namespace kumosim

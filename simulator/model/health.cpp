@@ -9,9 +9,9 @@ bool Health::carries(std::span<const ChannelId> route) const {
 }
 
 bool Health::works(const Placement& placement, std::size_t replica, std::size_t replicas) const {
-  const std::size_t slots = placement.slots.size() / replicas;
-  for (std::size_t i = replica * slots; i < (replica + 1) * slots; ++i) {
-    if (placement.slots[i].device.valid() && !up(placement.slots[i].device)) return false;
+  const std::size_t instances = placement.bindings.size() / replicas;
+  for (std::size_t i = replica * instances; i < (replica + 1) * instances; ++i) {
+    if (placement.bindings[i].device.valid() && !up(placement.bindings[i].device)) return false;
   }
   const std::size_t routes = placement.route_ends.size() / replicas;
   for (std::size_t i = replica * routes; i < (replica + 1) * routes; ++i) {

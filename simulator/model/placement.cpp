@@ -5,7 +5,7 @@
 namespace kumosim {
 
 bool Placement::is_move_from(const Placement& before, const Platform& platform) const {
-  return !std::ranges::equal(slots, before.slots, [&](const Slot& a, const Slot& b) {
+  return !std::ranges::equal(bindings, before.bindings, [&](const Binding& a, const Binding& b) {
     if (!a.device.valid() || !b.device.valid()) return true;
     return a.variant == b.variant && platform.devices[a.device].site == platform.devices[b.device].site;
   });
@@ -17,7 +17,7 @@ Ends ends_of(const Platform& platform, const Application& application, const Pla
   const Connection& joined = application.connections[connection - replica * application.connections.size()];
   const auto place = [&](InstanceId instance) {
     return instance.valid()
-               ? platform.place_of(placement.slots[replica * application.instances.size() + instance].device)
+               ? platform.place_of(placement.bindings[replica * application.instances.size() + instance].device)
                : source;
   };
   return {application.flows[joined.flow], place(joined.from), place(joined.to)};

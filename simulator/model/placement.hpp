@@ -8,11 +8,11 @@
 namespace kumosim {
 
 /// Where one instance runs. Only a spare that has been used up has no device.
-struct Slot {
+struct Binding {
   DeviceId device;
   std::uint32_t variant = 0;
 
-  bool operator==(const Slot&) const = default;
+  bool operator==(const Binding&) const = default;
 };
 
 using Route = SmallVector<ChannelId, 4>;
@@ -25,12 +25,12 @@ struct HeldCircuit {
   std::vector<std::uint32_t> arcs;
 };
 
-/// Devices and routes for a request, what they reserve, and what they give. Slots and routes are listed replica by
+/// Devices and routes for a request, what they reserve, and what they give. Bindings and routes are listed replica by
 /// replica, in the order of the application's instances and connections.
 struct Placement {
   SiteId site;
   std::uint32_t hops = 0;  ///< links between the source's site and this one
-  SmallVector<Slot, 1> slots;
+  SmallVector<Binding, 1> bindings;
   Route channels;  ///< all routes, end to end
   SmallVector<std::uint32_t, 2> route_ends;
   std::vector<HeldCircuit> circuits;

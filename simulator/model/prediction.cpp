@@ -7,9 +7,9 @@
 namespace kumosim {
 namespace {
 
-double task_time(const Platform& platform, const Task& task, const Slot& slot, double input) {
-  return task.variants[slot.variant].time.mean(input / static_cast<double>(task.replicas)) /
-         platform.type_of(slot.device).speed;
+double task_time(const Platform& platform, const Task& task, const Binding& binding, double input) {
+  return task.variants[binding.variant].time.mean(input / static_cast<double>(task.parts)) /
+         platform.type_of(binding.device).speed;
 }
 
 /// The seconds for which each channel is busy with the connections of flows that share it among themselves.
@@ -101,7 +101,7 @@ double predict_response_time(const Platform& platform, const Application& applic
     const Instance& instance = application.instances[i];
     const Task& task = application.tasks[instance.task];
     if (task.spare) continue;
-    const double done = ready[i] + task_time(platform, task, placement.slots[replica * ready.size() + i], input);
+    const double done = ready[i] + task_time(platform, task, placement.bindings[replica * ready.size() + i], input);
     finish = std::max(finish, done);
     send(instance.first_output, instance.outputs, done);
   }
@@ -112,20 +112,20 @@ void assess(const Platform& platform, const Application& application, const Requ
   Metrics metrics;
   Claims& claims = placement.claims;
   claims.clear();
-  for (std::size_t i = 0; i < placement.slots.size(); ++i) {
-    const Slot& slot = placement.slots[i];
-    if (!slot.device.valid()) continue;
+  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
+    const Binding& binding = placement.bindings[i];
+    if (!binding.device.valid()) continue;
     const Task& task = application.task_of(i);
-    const Demand& demand = demand_of(platform, task, slot);
-    const DeviceType& device = platform.type_of(slot.device);
+    const Demand& demand = demand_of(platform, task, binding);
+    const DeviceType& device = platform.type_of(binding.device);
     for (std::size_t d = 0; d < dimension_count; ++d) {
-      if (demand.claim[d] > 0) claims.push_back({Platform::resource(slot.device, d), demand.claim[d]});
+      if (demand.claim[d] > 0) claims.push_back({Platform::resource(binding.device, d), demand.claim[d]});
     }
     metrics.price += device.price * demand.fraction;
-    const Power& node = platform.nodes[platform.devices[slot.device].node].type->power;
+    const Power& node = platform.nodes[platform.devices[binding.device].node].type->power;
     const double watts = (device.power.busy - device.power.idle) * demand.load + node.busy - node.idle;
     if (watts > 0 && !task.spare)
-      metrics.energy += watts * task_time(platform, task, slot, request.mean_input(application)) /
+      metrics.energy += watts * task_time(platform, task, binding, request.mean_input(application)) /
                         static_cast<double>(application.replicas);
   }
   for (std::size_t i = 0; application.reserves_bandwidth && i < placement.route_ends.size(); ++i) {
@@ -152,10 +152,11 @@ void assess(const Platform& platform, const Application& application, const Requ
 
 double reload_time(const Platform& platform, const Placement& after, const Placement& before) {
   double time = 0;
-  for (std::size_t i = 0; i < after.slots.size(); ++i) {
-    const Slot& slot = after.slots[i];
-    if (!slot.device.valid() || (before.slots.size() == after.slots.size() && before.slots[i] == slot)) continue;
-    time = std::max(time, platform.type_of(slot.device).clear_time + platform.type_of(slot.device).load_time);
+  for (std::size_t i = 0; i < after.bindings.size(); ++i) {
+    const Binding& binding = after.bindings[i];
+    if (!binding.device.valid() || (before.bindings.size() == after.bindings.size() && before.bindings[i] == binding))
+      continue;
+    time = std::max(time, platform.type_of(binding.device).clear_time + platform.type_of(binding.device).load_time);
   }
   return time;
 }

@@ -4,7 +4,7 @@
 
 namespace kumosim {
 
-/// Fills in the claims and metrics of a placement whose slots, routes and circuits are set.
+/// Fills in the claims and metrics of a placement whose bindings, routes and circuits are set.
 void assess(const Platform& platform, const Application& application, const Request& request, Placement& placement);
 
 /// The critical path of one replica, with mean times and sizes and no other traffic.
@@ -17,8 +17,8 @@ std::size_t circuits_needed(const Flow& flow, const Fabric& fabric);
 /// How long the devices that `after` newly uses take to be cleared and loaded.
 double reload_time(const Platform& platform, const Placement& after, const Placement& before);
 
-inline const Demand& demand_of(const Platform& platform, const Task& task, const Slot& slot) {
-  return task.variants[slot.variant].demands[platform.devices[slot.device].type];
+inline const Demand& demand_of(const Platform& platform, const Task& task, const Binding& binding) {
+  return task.variants[binding.variant].demands[platform.devices[binding.device].type];
 }
 
 }  // namespace kumosim

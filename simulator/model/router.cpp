@@ -122,10 +122,10 @@ DeviceId Router::gateway(const Place& host, DeviceId board, const Placement& pla
   if (!host.node.valid() || host.device.valid() || !board.valid()) return {};
   const FabricId fabric = platform_.devices[board].fabric;
   if (!fabric.valid() || platform_.fabrics[fabric].has_circuits()) return {};
-  for (const Slot& slot : placement.slots) {
-    if (slot.device.valid() && platform_.devices[slot.device].node == host.node &&
-        platform_.devices[slot.device].fabric == fabric)
-      return slot.device;
+  for (const Binding& binding : placement.bindings) {
+    if (binding.device.valid() && platform_.devices[binding.device].node == host.node &&
+        platform_.devices[binding.device].fabric == fabric)
+      return binding.device;
   }
   return {};
 }

@@ -5,30 +5,30 @@
 
 namespace kumosim {
 
-Mapping::Mapping(const Context& context, std::span<Slot> slots, std::span<const Devices> eligible)
-    : context_(context), slots_(slots), eligible_(eligible) {
-  if (slots.size() > 1) context.scratch.taken.resize(platform().devices.size());
-  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-    variants_.push_back(&application().task_of(slot).variants[slots[slot].variant]);
-    if (device(slot).valid()) assign(slot, device(slot));
+Mapping::Mapping(const Context& context, std::span<Binding> bindings, std::span<const Devices> eligible)
+    : context_(context), bindings_(bindings), eligible_(eligible) {
+  if (bindings.size() > 1) context.scratch.taken.resize(platform().devices.size());
+  for (std::size_t instance = 0; instance < bindings.size(); ++instance) {
+    variants_.push_back(&application().task_of(instance).variants[bindings[instance].variant]);
+    if (device(instance).valid()) assign(instance, device(instance));
   }
 }
 
 Mapping::~Mapping() {
-  for (const Slot& slot : slots_) {
-    if (slots_.size() > 1 && slot.device.valid()) context_.scratch.taken[slot.device] = {};
+  for (const Binding& binding : bindings_) {
+    if (bindings_.size() > 1 && binding.device.valid()) context_.scratch.taken[binding.device] = {};
   }
 }
 
-bool Mapping::crowds_a_sibling(std::size_t slot, NodeId node) const {
+bool Mapping::crowds_a_sibling(std::size_t instance, NodeId node) const {
   const auto [first, last] = spread_.equal_range(node);
   return std::any_of(first, last, [&](const auto& other) {
-    return &application().task_of(other.second) == &application().task_of(slot);
+    return &application().task_of(other.second) == &application().task_of(instance);
   });
 }
 
-bool Mapping::fits(std::size_t slot, DeviceId device) const {
-  const Demand& wanted = demand(slot, device);
+bool Mapping::fits(std::size_t instance, DeviceId device) const {
+  const Demand& wanted = demand(instance, device);
   if (!wanted.runs) return false;
   for (std::size_t d = 0; d < dimension_count; ++d) {
     if (wanted.claim[d] > 0 && wanted.claim[d] > free(device, d)) return false;
@@ -37,22 +37,24 @@ bool Mapping::fits(std::size_t slot, DeviceId device) const {
   if (!context_.avoided.empty() && std::ranges::any_of(platform().links_to(device), is_avoided)) return false;
   const NodeId node = platform().devices[device].node;
   return health().up(device) && (!request().pin.node.valid() || request().pin.node == node) &&
-         (spread_.empty() || !crowds_a_sibling(slot, node));
+         (spread_.empty() || !crowds_a_sibling(instance, node));
 }
 
-void Mapping::assign(std::size_t slot, DeviceId device) {
-  slots_[slot].device = device;
-  if (slots_.size() == 1) return;
-  for (std::size_t d = 0; d < dimension_count; ++d) context_.scratch.taken[device][d] += demand(slot, device).claim[d];
-  if (application().task_of(slot).spread) spread_.emplace(platform().devices[device].node, slot);
+void Mapping::assign(std::size_t instance, DeviceId device) {
+  bindings_[instance].device = device;
+  if (bindings_.size() == 1) return;
+  for (std::size_t d = 0; d < dimension_count; ++d)
+    context_.scratch.taken[device][d] += demand(instance, device).claim[d];
+  if (application().task_of(instance).spread) spread_.emplace(platform().devices[device].node, instance);
 }
 
-void Mapping::unassign(std::size_t slot) {
-  const DeviceId old = std::exchange(slots_[slot].device, {});
-  if (slots_.size() == 1 || !old.valid()) return;
-  for (std::size_t d = 0; d < dimension_count; ++d) context_.scratch.taken[old][d] -= demand(slot, old).claim[d];
+void Mapping::unassign(std::size_t instance) {
+  const DeviceId old = std::exchange(bindings_[instance].device, {});
+  if (bindings_.size() == 1 || !old.valid()) return;
+  for (std::size_t d = 0; d < dimension_count; ++d) context_.scratch.taken[old][d] -= demand(instance, old).claim[d];
   const auto [first, last] = spread_.equal_range(platform().devices[old].node);
-  if (const auto own = std::find_if(first, last, [&](const auto& entry) { return entry.second == slot; }); own != last)
+  if (const auto own = std::find_if(first, last, [&](const auto& entry) { return entry.second == instance; });
+      own != last)
     spread_.erase(own);
 }
 
@@ -63,33 +65,33 @@ double Mapping::first_free_score(DeviceId device) const {
 }
 
 template <class Range>
-double Mapping::take_best(std::size_t slot, const Range& devices, const Score& score) {
+double Mapping::take_best(std::size_t instance, const Range& devices, const Score& score) {
   DeviceId best;
   double least = infinity;
   for (const DeviceId device : devices) {
-    if (!fits(slot, device)) continue;
-    const double value = score(slot, device);
+    if (!fits(instance, device)) continue;
+    const double value = score(instance, device);
     if (value < least) best = device;
     least = std::min(least, value);
     if (least == 0) break;
   }
-  if (best.valid()) assign(slot, best);
+  if (best.valid()) assign(instance, best);
   return least;
 }
 
-double Mapping::fill_node(std::span<const std::size_t> slots, NodeId node, const Score& score) {
+double Mapping::fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score) {
   double total = 0;
-  for (std::size_t i = 0; i < slots.size() && total != infinity; ++i)
-    total += take_best(slots[i], platform().nodes[node].devices, score);
+  for (std::size_t i = 0; i < instances.size() && total != infinity; ++i)
+    total += take_best(instances[i], platform().nodes[node].devices, score);
   return total;
 }
 
 bool Mapping::fill_together(std::size_t leader, const Score& score) {
   SmallVector<std::size_t, 9> open;
   NodeId best;
-  const auto add = [&](std::size_t slot) {
-    if (device(slot).valid()) best = platform().devices[device(slot)].node;
-    if (!device(slot).valid()) open.push_back(slot);
+  const auto add = [&](std::size_t instance) {
+    if (device(instance).valid()) best = platform().devices[device(instance)].node;
+    if (!device(instance).valid()) open.push_back(instance);
   };
   add(leader);
   for (const InstanceId follower : application().instances[leader - first_of_replica(leader)].followers)
@@ -103,7 +105,7 @@ bool Mapping::fill_together(std::size_t leader, const Score& score) {
         std::exchange(tried, platform().devices[candidate].node) == platform().devices[candidate].node)
       continue;
     const double total = fill_node(group, tried, score);
-    for (const std::size_t slot : group) unassign(slot);
+    for (const std::size_t instance : group) unassign(instance);
     if (total < least) best = tried;
     least = std::min(least, total);
   }
@@ -111,19 +113,19 @@ bool Mapping::fill_together(std::size_t leader, const Score& score) {
 }
 
 bool Mapping::fill(const Score& score) {
-  for (std::size_t slot = 0; slot < size(); ++slot) {
-    if (device(slot).valid()) continue;
-    const Instance& instance = application().instances[slot - first_of_replica(slot)];
-    const bool found = instance.leader.valid()      ? fill_together(first_of_replica(slot) + instance.leader, score)
-                       : instance.followers.empty() ? take_best(slot, eligible_[slot], score) != infinity
-                                                    : fill_together(slot, score);
+  for (std::size_t instance = 0; instance < size(); ++instance) {
+    if (device(instance).valid()) continue;
+    const Instance& own = application().instances[instance - first_of_replica(instance)];
+    const bool found = own.leader.valid()      ? fill_together(first_of_replica(instance) + own.leader, score)
+                       : own.followers.empty() ? take_best(instance, eligible_[instance], score) != infinity
+                                               : fill_together(instance, score);
     // A spare with no eligible device has been used up.
-    if (!found && !(application().task_of(slot).spare && eligible_[slot].empty())) return false;
+    if (!found && !(application().task_of(instance).spare && eligible_[instance].empty())) return false;
   }
   return true;
 }
 
-std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_slots() const {
+std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_instances() const {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   for (std::size_t first = 0; first < size(); first += application().instances.size()) {
     for (const Connection& connection : application().connections) {
@@ -135,23 +137,23 @@ std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_slots() const {
 }
 
 IdRange<FabricId> Mapping::fabrics() const {
-  for (std::size_t slot = 0; slot < size(); ++slot) {
-    if (device(slot).valid() || eligible_[slot].empty()) continue;
-    const IdRange<FabricId> found = platform().sites[platform().devices[eligible_[slot][0]].site].fabrics;
+  for (std::size_t instance = 0; instance < size(); ++instance) {
+    if (device(instance).valid() || eligible_[instance].empty()) continue;
+    const IdRange<FabricId> found = platform().sites[platform().devices[eligible_[instance][0]].site].fabrics;
     if (found.count > 0) return found;
   }
   return {};
 }
 
-std::vector<std::size_t> Mapping::slots_for(const Fabric& fabric) const {
+std::vector<std::size_t> Mapping::instances_for(const Fabric& fabric) const {
   std::vector<std::size_t> result;
-  for (std::size_t slot = 0; slot < size(); ++slot) {
-    const Instance& instance = application().instances[slot - first_of_replica(slot)];
-    const bool whole_site = eligible_[slot].data() == platform().devices_in(fabric.site).data() &&
-                            eligible_[slot].size() == platform().sites[fabric.site].devices.count;
-    if (device(slot).valid() || !whole_site || instance.leader.valid() || !instance.followers.empty()) continue;
-    if (std::ranges::any_of(fabric.boards, [&](DeviceId board) { return demand(slot, board).runs; }))
-      result.push_back(slot);
+  for (std::size_t instance = 0; instance < size(); ++instance) {
+    const Instance& own = application().instances[instance - first_of_replica(instance)];
+    const bool whole_site = eligible_[instance].data() == platform().devices_in(fabric.site).data() &&
+                            eligible_[instance].size() == platform().sites[fabric.site].devices.count;
+    if (device(instance).valid() || !whole_site || own.leader.valid() || !own.followers.empty()) continue;
+    if (std::ranges::any_of(fabric.boards, [&](DeviceId board) { return demand(instance, board).runs; }))
+      result.push_back(instance);
   }
   return result;
 }

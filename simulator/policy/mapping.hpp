@@ -29,10 +29,10 @@ public:
   };
   using Devices = std::span<const DeviceId>;
   /// Lower is better. A device that scores 0 is taken without looking further.
-  using Score = std::function<double(std::size_t slot, DeviceId device)>;
+  using Score = std::function<double(std::size_t instance, DeviceId device)>;
 
-  /// `eligible` lists the devices for each slot. Slots that have a device keep it.
-  Mapping(const Context& context, std::span<Slot> slots, std::span<const Devices> eligible);
+  /// `eligible` lists the devices for each instance. Instances that have a device keep it.
+  Mapping(const Context& context, std::span<Binding> bindings, std::span<const Devices> eligible);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();
@@ -41,48 +41,48 @@ public:
   [[nodiscard]] const Health& health() const { return context_.health; }
   [[nodiscard]] const Application& application() const { return context_.application; }
   [[nodiscard]] const Request& request() const { return context_.request; }
-  [[nodiscard]] std::size_t size() const { return slots_.size(); }
-  [[nodiscard]] DeviceId device(std::size_t slot) const { return slots_[slot].device; }
-  [[nodiscard]] Devices eligible(std::size_t slot) const { return eligible_[slot]; }
-  [[nodiscard]] const Demand& demand(std::size_t slot, DeviceId device) const {
-    return variants_[slot]->demands[platform().devices[device].type];
+  [[nodiscard]] std::size_t size() const { return bindings_.size(); }
+  [[nodiscard]] DeviceId device(std::size_t instance) const { return bindings_[instance].device; }
+  [[nodiscard]] Devices eligible(std::size_t instance) const { return eligible_[instance]; }
+  [[nodiscard]] const Demand& demand(std::size_t instance, DeviceId device) const {
+    return variants_[instance]->demands[platform().devices[device].type];
   }
   /// What would be left of one dimension of a device.
   [[nodiscard]] Amount free(DeviceId device, std::size_t dimension) const {
     return context_.ledger.free(device)[dimension] -
-           (slots_.size() > 1 ? context_.scratch.taken[device][dimension] : 0);
+           (bindings_.size() > 1 ? context_.scratch.taken[device][dimension] : 0);
   }
 
-  [[nodiscard]] bool fits(std::size_t slot, DeviceId device) const;
-  void assign(std::size_t slot, DeviceId device);
-  void unassign(std::size_t slot);
-  /// Gives each slot that has no device its best one, in order. Returns false if one finds none.
+  [[nodiscard]] bool fits(std::size_t instance, DeviceId device) const;
+  void assign(std::size_t instance, DeviceId device);
+  void unassign(std::size_t instance);
+  /// Gives each instance that has no device its best one, in order. Returns false if one finds none.
   bool fill(const Score& score);
   /// Takes the first device that fits; among devices that are not reserved, the one with the fewest tenants.
   [[nodiscard]] double first_free_score(DeviceId device) const;
 
-  /// The pairs of slots that a connection joins.
-  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> joined_slots() const;
-  /// The slots that are alone on their nodes and can run on a board of this fabric, in order.
-  [[nodiscard]] std::vector<std::size_t> slots_for(const Fabric& fabric) const;
-  /// The fabrics of the site at which the first open slot may run.
+  /// The pairs of instances that a connection joins.
+  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> joined_instances() const;
+  /// The instances that are alone on their nodes and can run on a board of this fabric, in order.
+  [[nodiscard]] std::vector<std::size_t> instances_for(const Fabric& fabric) const;
+  /// The fabrics of the site at which the first open instance may run.
   [[nodiscard]] IdRange<FabricId> fabrics() const;
 
 private:
   template <class Range>
-  double take_best(std::size_t slot, const Range& devices, const Score& score);
+  double take_best(std::size_t instance, const Range& devices, const Score& score);
   bool fill_together(std::size_t leader, const Score& score);
-  double fill_node(std::span<const std::size_t> slots, NodeId node, const Score& score);
-  [[nodiscard]] std::size_t first_of_replica(std::size_t slot) const {
-    return slot - slot % application().instances.size();
+  double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
+  [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {
+    return instance - instance % application().instances.size();
   }
-  [[nodiscard]] bool crowds_a_sibling(std::size_t slot, NodeId node) const;
+  [[nodiscard]] bool crowds_a_sibling(std::size_t instance, NodeId node) const;
 
   const Context& context_;
-  std::span<Slot> slots_;
+  std::span<Binding> bindings_;
   std::span<const Devices> eligible_;
   SmallVector<const Variant*, 8> variants_;
-  std::multimap<std::size_t, std::size_t> spread_;  // from a node to the slots on it that want no sibling there
+  std::multimap<std::size_t, std::size_t> spread_;  // from a node to the instances on it that want no sibling there
 };
 
 /// Chooses devices inside a site.
@@ -91,11 +91,11 @@ public:
   using Kind = MappingPolicy;
   static constexpr const char* kind = "mapping";
 
-  /// Returns whether every slot now has a device.
+  /// Returns whether every instance now has a device.
   virtual bool map(Mapping& mapping) = 0;
 };
 
-/// Gives the slots that can run on a fabric boards near each other. Returns false if no fabric has room for them.
+/// Gives the instances that can run on a fabric boards near each other. Returns false if no fabric has room for them.
 bool map_compactly(Mapping& mapping);
 bool fill_first_free(Mapping& mapping);
 

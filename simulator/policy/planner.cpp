@@ -24,7 +24,7 @@ bool Planner::is_cut_off(PoolId pool) const {
 
 bool Planner::is_poolable(const Request& request, PoolId pool) const {
   const Application& application = workload_.application_of(request);
-  if (application.slot_count() > 1 || request.pin.node.valid() ||
+  if (application.instance_count() > 1 || request.pin.node.valid() ||
       (application.task_of(0).at_source && request.source.node.valid()))
     return false;
   const bool holds_source = request.source.node.valid() && platform_.sites[request.source.site].pools.contains(pool);
@@ -41,8 +41,8 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
            ledger.free(platform_.resource(platform_.channel(link, obstacle.channel % 2 == 0))) <=
                ledger.free(platform_.resource(obstacle.channel));
   };
-  if (std::ranges::none_of(placement.slots, [&](const Slot& slot) {
-        return slot.device.valid() && std::ranges::any_of(platform_.links_to(slot.device), is_bad);
+  if (std::ranges::none_of(placement.bindings, [&](const Binding& binding) {
+        return binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_bad);
       }))
     return false;
   const std::size_t before = avoided.size();
@@ -60,16 +60,17 @@ std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& 
   std::set<LinkId> avoided;
   const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided};
   const auto map = [&] {
-    Mapping mapping(context, {placement.slots.data(), placement.slots.size()}, {eligible.data(), eligible.size()});
+    Mapping mapping(context, {placement.bindings.data(), placement.bindings.size()},
+                    {eligible.data(), eligible.size()});
     return policies_.mapping[application.family]->map(mapping);
   };
   if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
   std::optional<Obstacle> obstacle = connect(request, ledger, placement);
-  while (obstacle && placement.slots.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
-    for (Slot& slot : placement.slots) {
-      if (slot.device.valid() &&
-          std::ranges::any_of(platform_.links_to(slot.device), [&](LinkId link) { return avoided.contains(link); }))
-        slot.device = {};
+  while (obstacle && placement.bindings.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
+    for (Binding& binding : placement.bindings) {
+      if (binding.device.valid() &&
+          std::ranges::any_of(platform_.links_to(binding.device), [&](LinkId link) { return avoided.contains(link); }))
+        binding.device = {};
     }
     if (!map()) break;
     obstacle = connect(request, ledger, placement);
@@ -82,18 +83,19 @@ std::optional<Placement> Planner::mend(const Request& request, const Placement& 
   const Application& application = workload_.application_of(request);
   const std::size_t per_replica = application.instances.size();
   Placement placement = broken;
-  const auto usable = [&](std::size_t slot, DeviceId device, SiteId site) {
+  const auto usable = [&](std::size_t instance, DeviceId device, SiteId site) {
     if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;
-    const Demand& demand = demand_of(platform_, application.task_of(slot), {device, broken.slots[slot].variant});
+    const Demand& demand =
+        demand_of(platform_, application.task_of(instance), {device, broken.bindings[instance].variant});
     return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
                                              [](Amount need, Amount free) { return need == 0 || need <= free; });
   };
   Eligible eligible;
-  for (std::size_t i = 0; i < placement.slots.size(); ++i) {
-    DeviceId& device = placement.slots[i].device;
+  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
+    DeviceId& device = placement.bindings[i].device;
     const Task& task = application.task_of(i);
     const std::size_t first = i - i % per_replica;
-    const SiteId site = platform_.devices[device.valid() ? device : broken.slots[first].device].site;
+    const SiteId site = platform_.devices[device.valid() ? device : broken.bindings[first].device].site;
     if (task.at_source && site != request.source.site) return {};
     if (task.at_source && request.source.node.valid() &&
         !(usable(i, device, site) && platform_.devices[device].node == request.source.node))
@@ -102,8 +104,8 @@ std::optional<Placement> Planner::mend(const Request& request, const Placement& 
     if (usable(i, device, site)) continue;
     device = {};
     for (std::size_t spare = i + 1; !task.spare && !device.valid() && spare < first + per_replica; ++spare) {
-      if (application.task_of(spare).spare && usable(i, placement.slots[spare].device, site))
-        std::swap(device, placement.slots[spare].device);
+      if (application.task_of(spare).spare && usable(i, placement.bindings[spare].device, site))
+        std::swap(device, placement.bindings[spare].device);
     }
   }
   return complete(request, ledger, eligible, placement) ? std::nullopt : std::optional(std::move(placement));

@@ -25,7 +25,8 @@ public:
       note({Obstacle::Kind::no_route, request_.pin.site, {}});
     }
     found_.reserve(std::min<std::size_t>(sites_.size(), 4));
-    for (const Router::Reachable& site : sites_) application_.slot_count() == 1 ? try_pools(site) : try_variants(site);
+    for (const Router::Reachable& site : sites_)
+      application_.instance_count() == 1 ? try_pools(site) : try_variants(site);
     return std::move(found_);
   }
 
@@ -57,7 +58,7 @@ private:
     if (!obstacle) return;
     if (obstacles_ != nullptr && obstacle->kind >= Obstacle::Kind::device_full) {
       // A full site that would break the limits anyway is not the reason.
-      for (Slot& slot : placement.slots) slot.device = {};
+      for (Binding& binding : placement.bindings) binding.device = {};
       const std::optional<Obstacle> if_empty = planner_.complete(request_, planner_.empty_, eligible, placement);
       if (const auto limit = if_empty ? std::nullopt : over_limit(placement.metrics)) obstacle = limit;
     }
@@ -78,7 +79,7 @@ private:
     for (std::uint32_t variant = 0; variant < task.variants.size(); ++variant) {
       const auto try_on = [&](Mapping::Devices devices) {
         Placement& placement = open_placement(site);
-        placement.slots.push_back({{}, variant});
+        placement.bindings.push_back({{}, variant});
         attempt(placement, {devices});
       };
       for (const PoolId pool : platform_.sites[site.site].pools) {
@@ -123,7 +124,7 @@ private:
     const auto suits = [&](SiteId site) {
       for (std::size_t id = 0; id < application_.tasks.size(); ++id) {
         const Task& task = application_.tasks[id];
-        if ((id != leader && task.leader != leader) || task.replicas == 0) continue;
+        if ((id != leader && task.leader != leader) || task.parts == 0) continue;
         if (std::ranges::none_of(platform_.sites[site].pools,
                                  [&](PoolId pool) { return runs(task.variants[variants[id]], pool); }))
           return false;
@@ -144,7 +145,7 @@ private:
   }
 
   void try_around(const Router::Reachable& main, const SmallVector<std::uint32_t, 8>& variants) {
-    SmallVector<Slot, 1> slots;
+    SmallVector<Binding, 1> bindings;
     Eligible eligible;
     std::vector<std::size_t> choice;
     for (std::size_t replica = 0; replica < application_.replicas; ++replica) {
@@ -159,7 +160,7 @@ private:
                                                                                          : platform_.devices_in(site);
           choice.insert(choice.end(), {site, variants[last]});
         }
-        slots.push_back({{}, variants[last]});
+        bindings.push_back({{}, variants[last]});
         eligible.push_back(devices);
       }
     }
@@ -167,7 +168,7 @@ private:
     if (std::ranges::none_of(eligible, at_main) || std::ranges::count(tried_, choice) > 0) return;
     tried_.push_back(std::move(choice));
     Placement& placement = open_placement(main);
-    placement.slots = std::move(slots);
+    placement.bindings = std::move(bindings);
     attempt(placement, eligible);
   }
 

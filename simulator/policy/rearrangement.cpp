@@ -42,7 +42,7 @@ std::uint32_t Rearrangement::row_of(ResourceId resource, std::size_t bit) {
 Assignment::Option Rearrangement::option_for(const Request& request, const Placement& placement, double cost) {
   Assignment::Option option;
   option.cost = cost;
-  const PoolId pool = cluster_.platform().devices[placement.slots[0].device].pool;
+  const PoolId pool = cluster_.platform().devices[placement.bindings[0].device].pool;
   if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
   for (const Claim& claim : placement.claims) {
     if (option.pool != Assignment::none && claim.resource < cluster_.platform().first_channel_resource()) {
@@ -60,7 +60,7 @@ Assignment::Option Rearrangement::option_for(const Request& request, const Place
 
 std::vector<Placement> Rearrangement::alternatives(const Request& request, const Placement* current) {
   const Planner& planner = cluster_.planner;
-  if (cluster_.workload().application_of(request).slot_count() == 1 || current == nullptr)
+  if (cluster_.workload().application_of(request).instance_count() == 1 || current == nullptr)
     return planner.candidates(request, planner.empty_ledger());
   if (!what_if_) what_if_ = cluster_.ledger;
   what_if_->release(current->claims);
@@ -111,7 +111,7 @@ void Rearrangement::add(const Request& request, const Placement* current, double
   const Assignment::Option& now = item.options[0];
   for (const Assignment::Use& use : now.uses) problem_.capacity[use.row] += use.amount;
   if (current != nullptr && now.pool != Assignment::none) {
-    item.bin = bin_of(current->slots[0].device);
+    item.bin = bin_of(current->bindings[0].device);
     for (std::size_t d = 0; d < dimension_count; ++d)
       problem_.capacity[problem_.pools[now.pool].row(item.bin, d)] += now.size[d];
   }
@@ -146,7 +146,7 @@ Rearrangement::Result Rearrangement::solve(double effort) const {
     const Member& member = members_[i];
     Placement placement = option == 0 ? *member.current : member.placements[option - 1];
     if (bin != Assignment::none) {
-      DeviceId& device = placement.slots[0].device;
+      DeviceId& device = placement.bindings[0].device;
       const PoolId pool = platform.devices[device].pool;
       device = platform.devices_in(pool)[bin];
       if (platform.pools[pool].wired && !cluster_.planner.reconnect(*member.request, placement))

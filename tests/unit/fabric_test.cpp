@@ -109,8 +109,8 @@ TEST_CASE("slices never share a board") {
     REQUIRE(result["departed"] == 60);
     std::map<std::size_t, std::vector<std::pair<double, double>>> held;
     for (std::size_t id = 0; id < 60; ++id) {
-      for (const Slot& slot : result.outcome.deployments[id].placement.slots)
-        held[slot.device].emplace_back(result.outcome.requests[id].placed_at, result.outcome.requests[id].ended_at);
+      for (const Binding& binding : result.outcome.deployments[id].placement.bindings)
+        held[binding.device].emplace_back(result.outcome.requests[id].placed_at, result.outcome.requests[id].ended_at);
     }
     for (auto& [board, spans] : held) {
       std::ranges::sort(spans);

@@ -37,17 +37,17 @@ Cluster::Cluster(const Scenario& scenario, const Planner& planner, const Executi
 void Cluster::verify_shape(const Request& request, Placement& placement) const {
   const Platform& platform = scenario_.platform;
   const Application& application = scenario_.workload.application_of(request);
-  if (placement.slots.size() != application.slot_count() || placement.site >= platform.sites.size())
+  if (placement.bindings.size() != application.instance_count() || placement.site >= platform.sites.size())
     throw ValueError("it does not give every task a device");
-  for (std::size_t i = 0; i < placement.slots.size(); ++i) {
-    const Slot& slot = placement.slots[i];
+  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
+    const Binding& binding = placement.bindings[i];
     const Task& task = application.task_of(i);
-    if (task.spare && !slot.device.valid()) continue;
-    if (slot.device >= platform.devices.size() || slot.variant >= task.variants.size() ||
-        !demand_of(platform, task, slot).runs) {
+    if (task.spare && !binding.device.valid()) continue;
+    if (binding.device >= platform.devices.size() || binding.variant >= task.variants.size() ||
+        !demand_of(platform, task, binding).runs) {
       throw ValueError(fmt::format("task {} cannot run on the device that it was given", task.name.text));
     }
-    if (!planner_.health().up(slot.device)) throw ValueError(name_of(platform, slot.device) + " is down");
+    if (!planner_.health().up(binding.device)) throw ValueError(name_of(platform, binding.device) + " is down");
   }
   if (placement.route_ends.size() != application.replicas * application.connections.size())
     throw ValueError("it does not give every flow a route");

@@ -9,11 +9,12 @@ namespace {
 
 /// The first task that changes device, whose route the state takes.
 std::pair<DeviceId, DeviceId> first_change(const Placement& before, const Placement& after) {
-  for (std::size_t i = 0; i < before.slots.size(); ++i) {
-    if (before.slots[i].device.valid() && after.slots[i].device.valid() && before.slots[i] != after.slots[i])
-      return {before.slots[i].device, after.slots[i].device};
+  for (std::size_t i = 0; i < before.bindings.size(); ++i) {
+    if (before.bindings[i].device.valid() && after.bindings[i].device.valid() &&
+        before.bindings[i] != after.bindings[i])
+      return {before.bindings[i].device, after.bindings[i].device};
   }
-  return {after.slots[0].device, after.slots[0].device};
+  return {after.bindings[0].device, after.bindings[0].device};
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace kumosim {
 namespace {
 
 bool has_all_spares(const Placement& placement) {
-  return std::ranges::all_of(placement.slots, [](const Slot& slot) { return slot.device.valid(); });
+  return std::ranges::all_of(placement.bindings, [](const Binding& binding) { return binding.device.valid(); });
 }
 
 }  // namespace
@@ -65,8 +65,8 @@ void Repairs::fail(std::uint64_t index) {
     if (deployment.status != Status::running || health_.works(deployment.placement)) continue;
     const Application& application = scenario_.workload.application_of(deployment.request);
     Placement in_use = deployment.placement;  // losing a spare interrupts nothing
-    for (std::size_t i = 0; i < in_use.slots.size(); ++i)
-      in_use.slots[i].device = application.task_of(i).spare ? DeviceId() : in_use.slots[i].device;
+    for (std::size_t i = 0; i < in_use.bindings.size(); ++i)
+      in_use.bindings[i].device = application.task_of(i).spare ? DeviceId() : in_use.bindings[i].device;
     for (std::size_t replica = 0; replica < application.replicas; ++replica)
       hit[id].push_back(!health_.works(in_use, replica, application.replicas));
   }
@@ -123,8 +123,9 @@ bool Repairs::rehome(RequestId id, bool was_serving) {
   const Placement& loaded = was_serving ? before : Placement{};
   const ApplicationId asked = scenario_.workload.requests[id].application;
   const ApplicationId fallback = scenario_.workload.applications[asked].fallback_id;
-  std::optional<Placement> mended =
-      before.slots.empty() ? std::nullopt : cluster_.view().planner.mend(deployment.request, before, cluster_.ledger());
+  std::optional<Placement> mended = before.bindings.empty()
+                                        ? std::nullopt
+                                        : cluster_.view().planner.mend(deployment.request, before, cluster_.ledger());
   if (!mended || !deployment.request.accepts(mended->metrics)) {
     if (place_anew(id, asked, loaded)) return true;
     const bool ran_as_asked = deployment.request.application == asked;
@@ -199,7 +200,7 @@ bool Repairs::leave_fallback(RequestId id) {
   const Placement& old = before_fallback_[id];
   std::optional<Placement> placement = in_place_of(id, [&](const ClusterView& view) {
     const std::optional<Placement> fresh = scenario_.policies.placement->place(asked, view).placement;
-    return fresh || old.slots.empty() ? fresh : view.planner.mend(asked, old, view.ledger);
+    return fresh || old.bindings.empty() ? fresh : view.planner.mend(asked, old, view.ledger);
   });
   if (!placement || !asked.accepts(placement->metrics)) return false;
   cluster_.vacate(id);

@@ -148,7 +148,7 @@ void Execution::launch(Job& job, std::size_t instance, const Layout::Step& step)
   double items = 0;
   for (const Run* run : job.runs) {
     if (run->over) continue;
-    longest = std::max(longest, draw(step.variant->time, run->ticket.input / static_cast<double>(task.replicas),
+    longest = std::max(longest, draw(step.variant->time, run->ticket.input / static_cast<double>(task.parts),
                                      run->ticket, 3 + 2 * instance));
     ++items;
   }

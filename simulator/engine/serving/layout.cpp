@@ -8,15 +8,15 @@ namespace kumosim {
 namespace {
 
 void add_steps(const Platform& platform, const Placement& placement, const Layout* before, Layout& layout) {
-  for (std::size_t i = 0; i < placement.slots.size(); ++i) {
-    const Slot& slot = placement.slots[i];
+  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
+    const Binding& binding = placement.bindings[i];
     const Task& task = layout.application->task_of(i);
     Layout::Step& step = layout.steps.emplace_back();
     if (task.spare) continue;
-    step.device = slot.device;
-    step.variant = &task.variants[slot.variant];
-    step.demand = &demand_of(platform, task, slot);
-    step.speed = platform.type_of(slot.device).speed;
+    step.device = binding.device;
+    step.variant = &task.variants[binding.variant];
+    step.demand = &demand_of(platform, task, binding);
+    step.speed = platform.type_of(binding.device).speed;
     const bool stayed = before != nullptr && i < before->steps.size() && before->steps[i].device == step.device &&
                         before->steps[i].variant == step.variant;
     step.loaded = stayed ? before->steps[i].loaded : step.variant->load_time == 0;
@@ -63,7 +63,7 @@ std::shared_ptr<Layout> make_layout(const Platform& platform, const Application&
   for (std::size_t replica = 0; replica < application.replicas; ++replica) {
     const SiteId site = application.replicas == 1
                             ? placement.site
-                            : platform.devices[placement.slots[replica * application.instances.size()].device].site;
+                            : platform.devices[placement.bindings[replica * application.instances.size()].device].site;
     layout->replicas.push_back({predict_response_time(platform, application, deployment.request, placement, replica),
                                 site, platform.sites[site].tier});
   }

@@ -12,9 +12,9 @@ std::vector<Place> origins_of(const Platform& platform, const InvocationPlan& pl
   if (plan.origin == InvocationPlan::Origin::site) {
     for (const NodeId node : platform.sites[placement.site].nodes) origins.push_back(platform.place_of(node));
   }
-  for (std::size_t i = 0; plan.origin == InvocationPlan::Origin::group && i < placement.slots.size(); ++i) {
-    if (!placement.slots[i].device.valid()) continue;
-    const Place host = platform.place_of(platform.devices[placement.slots[i].device].node);
+  for (std::size_t i = 0; plan.origin == InvocationPlan::Origin::group && i < placement.bindings.size(); ++i) {
+    if (!placement.bindings[i].device.valid()) continue;
+    const Place host = platform.place_of(platform.devices[placement.bindings[i].device].node);
     if (std::ranges::count(origins, host) == 0) origins.push_back(host);
   }
   return origins;

@@ -59,7 +59,7 @@ void declare_task(Value& value, Task& task) {
             [&](Value& replicas) {
               replicas.scalar({"count or `per-node`", "1", {}}, [&](const std::string& text) {
                 task.on_every_node = keyword(text) == "per_node";
-                if (!task.on_every_node) replicas.count(task.replicas, 0, limits::instances);
+                if (!task.on_every_node) replicas.count(task.parts, 0, limits::instances);
               });
             });
   value.key("spread", "No two replicas share a node.", task.spread);

@@ -27,7 +27,7 @@ void declare_task_change(Value& value, TaskChange& change) {
   std::size_t replicas = 1;
   if (value.key("replicas", "In place of the task's.",
                 [&](Value& count) { count.count(replicas, 0, limits::instances); }))
-    change.replicas = replicas;
+    change.parts = replicas;
   Resources needs{};
   value.key("needs", "In place of those dimensions of every variant's.",
             [&](Value& stated) { declare_resources(stated, needs); });

@@ -102,14 +102,14 @@ private:
     for (const TaskColumns& columns : tasks_) {
       TaskChange change{{columns.task, {}}, {}, {}, table_.quantity(columns.time), {}};
       if (!table_.text(columns.replicas).empty())
-        change.replicas = std::min(in(columns.replicas, [](std::string_view text) { return parse_count(text); }),
-                                   limits::instances + 1);
+        change.parts = std::min(in(columns.replicas, [](std::string_view text) { return parse_count(text); }),
+                                limits::instances + 1);
       for (std::size_t d = 0; d < dimension_count; ++d) {
         if (const auto need = table_.quantity(columns.needs[d]))
           change.needs[d] = in(columns.needs[d], [&](std::string_view) { return to_amount(*need, d); });
       }
       if (!table_.text(columns.models).empty()) change.models = split(table_.text(columns.models), '|');
-      if (change.replicas || change.time || !change.models.empty() ||
+      if (change.parts || change.time || !change.models.empty() ||
           std::ranges::any_of(change.needs, &std::optional<Amount>::has_value))
         changes.push_back(std::move(change));
     }

@@ -6,9 +6,9 @@ namespace {
 class BestFitMapping final : public MappingPolicy {
 public:
   bool map(Mapping& mapping) override {
-    return mapping.fill([&](std::size_t slot, DeviceId device) {
+    return mapping.fill([&](std::size_t instance, DeviceId device) {
       const Resources& capacity = mapping.platform().type_of(device).capacity;
-      const Resources& claim = mapping.demand(slot, device).claim;
+      const Resources& claim = mapping.demand(instance, device).claim;
       double left = 0;
       for (std::size_t d = 0; d < dimension_count; ++d) {
         if (claim[d] > 0)

@@ -5,34 +5,34 @@
 namespace kumosim {
 namespace {
 
-/// Grows a slice from one board: each slot takes the free board nearest to the slots that it talks to.
+/// Grows a slice from one board: each instance takes the free board nearest to the instances that it talks to.
 class Growth {
 public:
   Growth(Mapping& mapping, const Fabric& fabric)
-      : mapping_(mapping), fabric_(fabric), slots_(mapping.slots_for(fabric)), partners_(mapping.size()) {
-    for (const auto& [a, b] : mapping.joined_slots()) {
+      : mapping_(mapping), fabric_(fabric), instances_(mapping.instances_for(fabric)), partners_(mapping.size()) {
+    for (const auto& [a, b] : mapping.joined_instances()) {
       partners_[a].push_back(b);
       partners_[b].push_back(a);
     }
     for (const DeviceId board : fabric.boards) {
-      if (std::ranges::any_of(slots_, [&](std::size_t slot) { return mapping.fits(slot, board); }))
+      if (std::ranges::any_of(instances_, [&](std::size_t instance) { return mapping.fits(instance, board); }))
         open_.push_back(board);
     }
   }
 
   bool run() {
     constexpr std::size_t most_seeds = 6;
-    if (slots_.empty()) return false;
+    if (instances_.empty()) return false;
     std::vector<DeviceId> seeds;
     std::ranges::copy_if(open_, std::back_inserter(seeds),
-                         [&](DeviceId board) { return mapping_.fits(slots_[0], board); });
+                         [&](DeviceId board) { return mapping_.fits(instances_[0], board); });
     DeviceId best;
     double least = infinity;
     const std::size_t tried = std::min(seeds.size(), most_seeds);
     for (std::size_t i = 0; i < tried && least > 0; ++i) {
       const DeviceId seed = seeds[i * seeds.size() / tried];
       const double detours = grow(seed);
-      for (const std::size_t slot : slots_) mapping_.unassign(slot);
+      for (const std::size_t instance : instances_) mapping_.unassign(instance);
       if (detours < least) best = seed;
       least = std::min(least, detours);
     }
@@ -46,9 +46,9 @@ private:
   double grow(DeviceId seed) {
     double detours = 0;
     std::vector<std::size_t> near;
-    for (const std::size_t slot : slots_) {
+    for (const std::size_t instance : instances_) {
       near.clear();
-      for (const std::size_t partner : partners_[slot]) {
+      for (const std::size_t partner : partners_[instance]) {
         const DeviceId device = mapping_.device(partner);
         if (device.valid() && mapping_.platform().devices[device].fabric == mapping_.platform().devices[seed].fabric)
           near.push_back(position(device));
@@ -59,12 +59,12 @@ private:
         std::pair<std::size_t, std::size_t> cost{0, fabric_.topology().distance(position(board), position(seed))};
         for (const std::size_t other : near)
           cost.first += std::max<std::size_t>(fabric_.topology().distance(position(board), other), 1) - 1;
-        if (cost >= least || !mapping_.fits(slot, board)) continue;
+        if (cost >= least || !mapping_.fits(instance, board)) continue;
         best = board;
         least = cost;
       }
       if (!best.valid()) return infinity;
-      mapping_.assign(slot, best);
+      mapping_.assign(instance, best);
       detours += static_cast<double>(least.first);
     }
     return detours;
@@ -72,7 +72,7 @@ private:
 
   Mapping& mapping_;
   const Fabric& fabric_;
-  std::vector<std::size_t> slots_;
+  std::vector<std::size_t> instances_;
   std::vector<std::vector<std::size_t>> partners_;
   std::vector<DeviceId> open_;
 };

@@ -11,17 +11,17 @@ namespace {
 /// hops are also the fewest slots held.
 class HopModel {
 public:
-  HopModel(Mapping& mapping, const Fabric& fabric, std::vector<std::size_t> slots)
-      : mapping_(mapping), fabric_(fabric), slots_(std::move(slots)) {
-    const auto index = [&](std::size_t slot) {
-      return static_cast<std::size_t>(std::ranges::find(slots_, slot) - slots_.begin());
+  HopModel(Mapping& mapping, const Fabric& fabric, std::vector<std::size_t> instances)
+      : mapping_(mapping), fabric_(fabric), instances_(std::move(instances)) {
+    const auto index = [&](std::size_t instance) {
+      return static_cast<std::size_t>(std::ranges::find(instances_, instance) - instances_.begin());
     };
-    for (const auto& [a, b] : mapping.joined_slots()) {
-      if (index(a) < slots_.size() && index(b) < slots_.size()) ++pairs_[std::minmax({index(a), index(b)})];
+    for (const auto& [a, b] : mapping.joined_instances()) {
+      if (index(a) < instances_.size() && index(b) < instances_.size()) ++pairs_[std::minmax({index(a), index(b)})];
     }
-    for (const std::size_t slot : slots_) {
+    for (const std::size_t instance : instances_) {
       board_of_.push_back(boards_.size());
-      boards_.push_back(mapping.device(slot));
+      boards_.push_back(mapping.device(instance));
     }
   }
 
@@ -31,20 +31,20 @@ public:
     constexpr std::size_t extra_boards = 4;
     constexpr std::size_t most_columns = 400;
     const auto detour = [&](const auto& pair) { return hops(pair.first.first, pair.first.second) > 1; };
-    // Slots that share a board are as near as can be.
+    // Instances that share a board are as near as can be.
     const auto shared = [&](DeviceId board) { return std::ranges::count(boards_, board) > 1; };
     if (std::ranges::none_of(pairs_, detour) || std::ranges::any_of(boards_, shared)) return;
-    for (const std::size_t slot : slots_) mapping_.unassign(slot);
-    add_nearest_boards(slots_.size() + extra_boards);
+    for (const std::size_t instance : instances_) mapping_.unassign(instance);
+    add_nearest_boards(instances_.size() + extra_boards);
     if (pairs_.size() * boards_.size() * boards_.size() <= most_columns) {
-      solve(std::vector(slots_.size(), true));
+      solve(std::vector(instances_.size(), true));
     } else {
       for (std::size_t before = SIZE_MAX; total_hops() < before;) {
         before = total_hops();
         for (const std::vector<bool>& group : unrelated_groups()) solve(group);
       }
     }
-    for (std::size_t i = 0; i < slots_.size(); ++i) mapping_.assign(slots_[i], boards_[board_of_[i]]);
+    for (std::size_t i = 0; i < instances_.size(); ++i) mapping_.assign(instances_[i], boards_[board_of_[i]]);
   }
 
 private:
@@ -63,8 +63,8 @@ private:
   void add_nearest_boards(std::size_t size) {
     std::multimap<std::size_t, DeviceId> others;
     for (const DeviceId board : fabric_.boards) {
-      const auto fits = [&](std::size_t slot) { return mapping_.fits(slot, board); };
-      if (std::ranges::count(boards_, board) > 0 || std::ranges::none_of(slots_, fits)) continue;
+      const auto fits = [&](std::size_t instance) { return mapping_.fits(instance, board); };
+      if (std::ranges::count(boards_, board) > 0 || std::ranges::none_of(instances_, fits)) continue;
       std::size_t total = 0;
       for (const DeviceId used : boards_) total += hops(board, used);
       others.emplace(total, board);
@@ -75,18 +75,18 @@ private:
 
   [[nodiscard]] std::vector<std::vector<bool>> unrelated_groups() const {
     std::vector<std::vector<bool>> groups;
-    for (std::size_t i = 0; i < slots_.size(); ++i) {
+    for (std::size_t i = 0; i < instances_.size(); ++i) {
       auto group = std::ranges::find_if(groups, [&](const std::vector<bool>& members) {
         return std::ranges::none_of(
             pairs_, [&](const auto& pair) { return pair.first.second == i && members[pair.first.first]; });
       });
-      if (group == groups.end()) group = groups.emplace(group, slots_.size());
+      if (group == groups.end()) group = groups.emplace(group, instances_.size());
       (*group)[i] = true;
     }
     return groups;
   }
 
-  /// The hops from a board to those partners of a slot that stay where they are.
+  /// The hops from a board to those partners of an instance that stay where they are.
   [[nodiscard]] std::vector<double> hops_to_staying(std::size_t i, const std::vector<bool>& moving) const {
     std::vector<double> costs(boards_.size());
     for (const auto& [pair, connections] : pairs_) {
@@ -98,17 +98,17 @@ private:
     return costs;
   }
 
-  /// A column says which board a slot is on; for two moving slots that talk, which two boards.
+  /// A column says which board an instance is on; for two moving instances that talk, which two boards.
   void solve(const std::vector<bool>& moving) {
     const std::size_t boards = boards_.size();
     Mip mip;
     std::vector<double> start;
     std::vector<Mip::Terms> tenants(boards);
-    for (std::size_t i = 0; i < slots_.size(); ++i) {
+    for (std::size_t i = 0; i < instances_.size(); ++i) {
       const std::vector<double> costs = moving[i] ? hops_to_staying(i, moving) : std::vector<double>(boards);
       Mip::Terms one_board;
       for (std::size_t b = 0; b < boards; ++b) {
-        const bool allowed = moving[i] ? mapping_.fits(slots_[i], boards_[b]) : b == board_of_[i];
+        const bool allowed = moving[i] ? mapping_.fits(instances_[i], boards_[b]) : b == board_of_[i];
         const Mip::Term term{mip.add_integer(costs[b], allowed ? 1 : 0), 1};
         if (allowed) tenants[b].push_back(one_board.emplace_back(term));
         start.push_back(b == board_of_[i] ? 1 : 0);
@@ -131,16 +131,16 @@ private:
       }
       for (Mip::Terms& terms : ends) mip.add_row(std::move(terms), 0, 0);
     }
-    double work = 1e5 + static_cast<double>(mip.columns() * slots_.size() * 10);
+    double work = 1e5 + static_cast<double>(mip.columns() * instances_.size() * 10);
     const std::vector<double> values = mip.solve(work, start).values;
-    for (std::size_t column = 0; !values.empty() && column < slots_.size() * boards; ++column) {
+    for (std::size_t column = 0; !values.empty() && column < instances_.size() * boards; ++column) {
       if (values[column] > 0.5) board_of_[column / boards] = column % boards;
     }
   }
 
   Mapping& mapping_;
   const Fabric& fabric_;
-  std::vector<std::size_t> slots_;
+  std::vector<std::size_t> instances_;
   std::vector<DeviceId> boards_;
   std::vector<std::size_t> board_of_;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> pairs_;
@@ -150,11 +150,11 @@ class MinHops final : public MappingPolicy {
 public:
   bool map(Mapping& mapping) override {
     std::vector<std::size_t> open;
-    for (std::size_t slot = 0; slot < mapping.size(); ++slot) {
-      if (!mapping.device(slot).valid()) open.push_back(slot);
+    for (std::size_t instance = 0; instance < mapping.size(); ++instance) {
+      if (!mapping.device(instance).valid()) open.push_back(instance);
     }
     if (map_compactly(mapping)) {
-      std::erase_if(open, [&](std::size_t slot) { return !mapping.device(slot).valid(); });
+      std::erase_if(open, [&](std::size_t instance) { return !mapping.device(instance).valid(); });
       const Platform& platform = mapping.platform();
       HopModel(mapping, platform.fabrics[platform.devices[mapping.device(open[0])].fabric], open).improve();
     }

@@ -10,17 +10,17 @@ namespace {
 class PathSearch {
 public:
   PathSearch(Mapping& mapping, const Fabric& fabric)
-      : mapping_(mapping), fabric_(fabric), slots_(mapping.slots_for(fabric)), on_path_(fabric.boards.size()) {}
+      : mapping_(mapping), fabric_(fabric), instances_(mapping.instances_for(fabric)), on_path_(fabric.boards.size()) {}
 
   bool run() {
     std::vector<std::size_t> boards(fabric_.boards.size());
     for (std::size_t board = 0; board < boards.size(); ++board) boards[board] = board;
-    return !slots_.empty() && try_each(std::move(boards), 0);
+    return !instances_.empty() && try_each(std::move(boards), 0);
   }
 
 private:
   [[nodiscard]] bool is_open(std::size_t board, std::size_t depth) const {
-    return !on_path_[board] && mapping_.fits(slots_[depth], fabric_.boards[board]);
+    return !on_path_[board] && mapping_.fits(instances_[depth], fabric_.boards[board]);
   }
 
   [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t board) const {
@@ -32,25 +32,25 @@ private:
   }
 
   bool try_each(std::vector<std::size_t> boards, std::size_t depth) {
-    if (depth == slots_.size()) return true;
+    if (depth == instances_.size()) return true;
     std::erase_if(boards, [&](std::size_t board) { return !is_open(board, depth); });
     std::ranges::stable_sort(boards, {}, [&](std::size_t board) {
       return std::ranges::count_if(neighbours(board), [&](std::size_t next) { return is_open(next, depth); });
     });
     for (std::size_t i = 0; i < boards.size() && steps_ > 0; ++i) {
       --steps_;
-      mapping_.assign(slots_[depth], fabric_.boards[boards[i]]);
+      mapping_.assign(instances_[depth], fabric_.boards[boards[i]]);
       on_path_[boards[i]] = true;
       if (try_each(neighbours(boards[i]), depth + 1)) return true;
       on_path_[boards[i]] = false;
-      mapping_.unassign(slots_[depth]);
+      mapping_.unassign(instances_[depth]);
     }
     return false;
   }
 
   Mapping& mapping_;
   const Fabric& fabric_;
-  std::vector<std::size_t> slots_;
+  std::vector<std::size_t> instances_;
   std::vector<bool> on_path_;
   std::size_t steps_ = 20'000;
 };

@@ -71,8 +71,8 @@ Tenancy tenancy_of(const Platform& platform, FabricId id, const Workload& worklo
     if (deployment.status != Status::running) continue;
     const Application& application = workload.application_of(deployment.request);
     const std::size_t shade = tenancy.applications.size();
-    for (std::size_t i = 0; i < deployment.placement.slots.size(); ++i) {
-      const DeviceId device = deployment.placement.slots[i].device;
+    for (std::size_t i = 0; i < deployment.placement.bindings.size(); ++i) {
+      const DeviceId device = deployment.placement.bindings[i].device;
       if (!device.valid() || platform.devices[device].fabric != id) continue;
       tenancy.boards.try_emplace(platform.devices[device].board, shade, application.task_of(i).name.text);
       tenancy.applications.resize(shade + 1,

@@ -44,7 +44,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
     const Placement& last = deployment.placement;
-    const bool ran = !last.slots.empty();
+    const bool ran = !last.bindings.empty();
     const auto if_ran = [&](double value) { return ran ? value : undefined; };
     const InvocationStats::OfRequest invoked = run.recorded.invocations.of(request.id);
     table.row(std::size_t{request.id}, run.application(request.id).name.text, name_of(platform, request.source),
@@ -54,7 +54,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
               name_or_nothing(platform, outcome.initial_site), if_ran(outcome.initial.response_time),
               if_ran(outcome.initial.price), name_or_nothing(platform, last.site),
               ran ? std::string_view(platform.tier_of(last.site).name.text) : "",
-              ran ? name_of(platform, last.slots[0].device) : "", if_ran(last.metrics.response_time),
+              ran ? name_of(platform, last.bindings[0].device) : "", if_ran(last.metrics.response_time),
               if_ran(last.metrics.price), run.satisfaction(request.id, ran ? last.metrics : outcome.initial),
               std::size_t{outcome.moves}, outcome.bill, outcome.time_down, invoked.completed,
               std::size_t{invoked.failed}, mean_of(invoked.response_time, static_cast<double>(invoked.completed)),
@@ -170,15 +170,15 @@ void write_failures(const Finished& run, const fs::path& folder) {
 
 void write_mappings(const Finished& run, const fs::path& folder) {
   if (std::ranges::all_of(run.scenario.workload.applications,
-                          [](const Application& application) { return application.slot_count() == 1; }))
+                          [](const Application& application) { return application.instance_count() == 1; }))
     return;
   CsvWriter table(folder / "mappings.csv", {"request", "replica", "task", "task_replica", "device"});
   for (const Deployment& deployment : run.outcome.deployments) {
     const Application& application = run.scenario.workload.application_of(deployment.request);
-    for (std::size_t i = 0; i < deployment.placement.slots.size(); ++i) {
-      const DeviceId device = deployment.placement.slots[i].device;
+    for (std::size_t i = 0; i < deployment.placement.bindings.size(); ++i) {
+      const DeviceId device = deployment.placement.bindings[i].device;
       table.row(std::size_t{deployment.request.id}, i / application.instances.size(), application.task_of(i).name.text,
-                std::size_t{application.instances[i % application.instances.size()].replica},
+                std::size_t{application.instances[i % application.instances.size()].part},
                 device.valid() ? name_of(run.platform(), device) : "");
     }
   }
