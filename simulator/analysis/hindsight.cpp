@@ -46,7 +46,7 @@ std::size_t most_admissible(const Scenario& scenario) {
   Crowd competing;
   for (const Request& request : scenario.workload.requests) {
     const Application& application = scenario.workload.application_of(request);
-    const bool may_escape = application.fallback_id.valid() || !scenario.workload.source_moves.empty();
+    const bool may_escape = application.serving.fallback_id.valid() || !scenario.workload.source_moves.empty();
     if (request.arrival < scenario.settings.warm_up || (!may_escape && !empty.best(request))) continue;
     ++admitted;
     const bool stays =

@@ -15,14 +15,14 @@ constexpr std::array<std::string_view, 7> causes{"no_device",   "no_route",  "re
 
 std::string kinds_of(const Application& application) {
   std::set<std::string_view> kinds;
-  for (const Task& task : application.tasks) {
+  for (const Task& task : application.graph.tasks) {
     for (const Variant& variant : task.variants) kinds.insert(variant.device.text);
   }
   return fmt::format("{}", fmt::join(kinds, " or "));
 }
 
 std::string missing_device(const Application& application) {
-  for (const Task& task : application.tasks) {
+  for (const Task& task : application.graph.tasks) {
     const auto runs = [](const Variant& variant) { return std::ranges::any_of(variant.demands, &Demand::runs); };
     if (task.parts == 0 || std::ranges::any_of(task.variants, runs)) continue;
     const std::string needs = describe(task.variants[0].needs);

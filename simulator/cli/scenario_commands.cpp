@@ -42,7 +42,7 @@ Outcome state_to_show(Scenario& scenario, const std::string& at) {
   std::erase_if(requests, [&](const Request& request) { return request.arrival >= end; });
   if (std::ranges::none_of(requests, &Request::until_done)) {
     for (Application& application : scenario.workload.applications)
-      application.invocations.kind = InvocationPlan::Kind::none;
+      application.load.invocations.kind = InvocationPlan::Kind::none;
   }
   Observer nobody;
   Outcome outcome = simulate(scenario, nobody);

@@ -66,13 +66,15 @@ ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskCha
   if (const auto known = variations_.find(key); known != variations_.end()) return known->second;
   Application varied = workload_.applications[base];
   for (const TaskChange& change : changes) {
-    apply(change, varied.tasks[index_named(
-                      change.task.text,
-                      varied.tasks.size(), [&](std::size_t i) -> auto& { return varied.tasks[i].name.text; }, "task")]);
+    apply(change,
+          varied.graph.tasks[index_named(
+              change.task.text,
+              varied.graph.tasks.size(), [&](std::size_t i) -> auto& { return varied.graph.tasks[i].name.text; },
+              "task")]);
   }
   varied.prepare(platform_);
-  varied_size_ +=
-      varied.instances.size() + varied.connections.size() + varied.tasks.size() * (10 + platform_.device_types.size());
+  varied_size_ += varied.graph.instances.size() + varied.graph.connections.size() +
+                  varied.graph.tasks.size() * (10 + platform_.device_types.size());
   if (varied_size_ > 4 * limits::connections)
     throw ValueError("the requests vary their applications in too many ways; give sizes in the input column instead");
   workload_.applications.push_back(std::move(varied));

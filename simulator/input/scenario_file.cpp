@@ -122,9 +122,9 @@ void drop_broken_parts(ScenarioSpec& spec) {
     std::erase_if(tier.fabrics, [](const FabricType& fabric) { return !fabric.topology || fabric.members.empty(); });
   std::erase_if(spec.platform.links, [](const SiteLink& link) { return link.from.empty() || link.to.empty(); });
   for (Application& application : spec.workload.applications) {
-    std::erase_if(application.flows, [](const Flow& flow) { return flow.from.empty() || flow.to.empty(); });
-    if (application.tasks.empty()) application.tasks.emplace_back();
-    for (Task& task : application.tasks) task.variants.resize(std::max<std::size_t>(task.variants.size(), 1));
+    std::erase_if(application.graph.flows, [](const Flow& flow) { return flow.from.empty() || flow.to.empty(); });
+    if (application.graph.tasks.empty()) application.graph.tasks.emplace_back();
+    for (Task& task : application.graph.tasks) task.variants.resize(std::max<std::size_t>(task.variants.size(), 1));
   }
 }
 

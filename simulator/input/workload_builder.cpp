@@ -17,12 +17,13 @@ Workload with_applications(WorkloadSpec& spec, const Platform& platform, Reading
   for (std::size_t id = 0; id < workload.declared; ++id) {
     Application& application = workload.applications[id];
     application.family = ApplicationId(id);
-    if (application.invocations.kind == InvocationPlan::Kind::none) application.invocations = spec.invocations;
+    if (application.load.invocations.kind == InvocationPlan::Kind::none)
+      application.load.invocations = spec.invocations;
     reading.errors.attempt(application.name.where, [&] { application.prepare(platform); });
-    if (application.fallback.empty()) continue;
-    reading.errors.attempt(application.fallback.where, [&] {
-      application.fallback_id = catalogue.application(application.fallback.text);
-      if (application.fallback_id == id) throw ValueError("an application cannot be its own fallback");
+    if (application.serving.fallback.empty()) continue;
+    reading.errors.attempt(application.serving.fallback.where, [&] {
+      application.serving.fallback_id = catalogue.application(application.serving.fallback.text);
+      if (application.serving.fallback_id == id) throw ValueError("an application cannot be its own fallback");
     });
   }
   return workload;
@@ -58,7 +59,7 @@ void check_that_it_ends(const Workload& workload, const SimulationSettings& sett
   std::vector<bool> reported(workload.declared);
   for (const Request& request : workload.requests) {
     const Application& application = workload.application_of(request);
-    const InvocationPlan& plan = application.invocations;
+    const InvocationPlan& plan = application.load.invocations;
     const bool invoked = plan.kind != InvocationPlan::Kind::none;
     const bool endless = invoked && plan.kind != InvocationPlan::Kind::trace && plan.count == unlimited &&
                          std::min({plan.duration, request.lifetime, settings.duration}) == infinity;
@@ -114,9 +115,9 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
 void check_workload_alone(WorkloadSpec spec, Reading& reading) {
   spec.invocations.from = {};
   for (Application& application : spec.applications) {
-    application.replica_places.clear();
-    application.invocations.from = {};
-    for (Task& task : application.tasks) task.at = {};
+    application.serving.replica_places.clear();
+    application.load.invocations.from = {};
+    for (Task& task : application.graph.tasks) task.at = {};
   }
   const Platform nothing = Platform::build({}, reading.errors);
   Workload workload = with_applications(spec, nothing, reading);

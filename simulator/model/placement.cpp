@@ -13,14 +13,14 @@ bool Placement::is_move_from(const Placement& before, const Platform& platform) 
 
 Ends ends_of(const Platform& platform, const Application& application, const Placement& placement,
              std::size_t connection, const Place& source) {
-  const std::size_t replica = application.replicas == 1 ? 0 : connection / application.connections.size();
-  const Connection& joined = application.connections[connection - replica * application.connections.size()];
+  const std::size_t replica = application.serving.replicas == 1 ? 0 : connection / application.graph.connections.size();
+  const Connection& joined = application.graph.connections[connection - replica * application.graph.connections.size()];
   const auto place = [&](InstanceId instance) {
     return instance.valid()
-               ? platform.place_of(placement.bindings[replica * application.instances.size() + instance].device)
+               ? platform.place_of(placement.bindings[replica * application.graph.instances.size() + instance].device)
                : source;
   };
-  return {application.flows[joined.flow], place(joined.from), place(joined.to)};
+  return {application.graph.flows[joined.flow], place(joined.from), place(joined.to)};
 }
 
 }  // namespace kumosim

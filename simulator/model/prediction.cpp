@@ -54,19 +54,19 @@ std::size_t circuits_needed(const Flow& flow, const Fabric& fabric) {
 double predict_response_time(const Platform& platform, const Application& application, const Request& request,
                              const Placement& placement, std::size_t replica) {
   const double input = request.mean_input(application);
-  const std::size_t first = replica * application.connections.size();
+  const std::size_t first = replica * application.graph.connections.size();
   const auto size_of = [&](const Flow& flow) { return flow.size.mean(input) / static_cast<double>(flow.pieces); };
   const auto is_split = [](const Flow& flow) { return flow.bandwidth == 0 && (flow.pieces > 1 || flow.multicast); };
   ChannelTimes busy;
-  for (std::size_t i = 0; i < application.connections.size(); ++i) {
-    const std::uint32_t flow = application.connections[i].flow;
-    if (!is_split(application.flows[flow])) continue;
+  for (std::size_t i = 0; i < application.graph.connections.size(); ++i) {
+    const std::uint32_t flow = application.graph.connections[i].flow;
+    if (!is_split(application.graph.flows[flow])) continue;
     for (const ChannelId channel : placement.route(first + i))
-      busy[key_of(flow, channel)] += size_of(application.flows[flow]) / platform.type_of(channel).rate();
+      busy[key_of(flow, channel)] += size_of(application.graph.flows[flow]) / platform.type_of(channel).rate();
   }
   const auto transfer_time = [&](std::size_t i) {
-    const std::uint32_t index = application.connections[i].flow;
-    const Flow& flow = application.flows[index];
+    const std::uint32_t index = application.graph.connections[i].flow;
+    const Flow& flow = application.graph.flows[index];
     const double size = size_of(flow);
     if (!placement.circuits.empty()) {
       const Ends ends = ends_of(platform, application, placement, first + i, request.source);
@@ -88,18 +88,19 @@ double predict_response_time(const Platform& platform, const Application& applic
     return sending + delay;
   };
 
-  SmallVector<double, 16> ready(application.instances.size());
+  SmallVector<double, 16> ready(application.graph.instances.size());
   double finish = 0;
   const auto send = [&](std::size_t first_output, std::size_t count, double time) {
     for (std::size_t i = first_output; i < first_output + count; ++i) {
-      double& arrival = application.connections[i].to.valid() ? ready[application.connections[i].to] : finish;
+      double& arrival =
+          application.graph.connections[i].to.valid() ? ready[application.graph.connections[i].to] : finish;
       arrival = std::max(arrival, time + transfer_time(i));
     }
   };
-  send(0, application.source_outputs, 0);
+  send(0, application.graph.source_outputs, 0);
   for (std::size_t i = 0; i < ready.size(); ++i) {
-    const Instance& instance = application.instances[i];
-    const Task& task = application.tasks[instance.task];
+    const Instance& instance = application.graph.instances[i];
+    const Task& task = application.graph.tasks[instance.task];
     if (task.spare) continue;
     const double done = ready[i] + task_time(platform, task, placement.bindings[replica * ready.size() + i], input);
     finish = std::max(finish, done);
@@ -126,9 +127,9 @@ void assess(const Platform& platform, const Application& application, const Requ
     const double watts = (device.power.busy - device.power.idle) * demand.load + node.busy - node.idle;
     if (watts > 0 && !task.spare)
       metrics.energy += watts * task_time(platform, task, binding, request.mean_input(application)) /
-                        static_cast<double>(application.replicas);
+                        static_cast<double>(application.serving.replicas);
   }
-  for (std::size_t i = 0; application.reserves_bandwidth && i < placement.route_ends.size(); ++i) {
+  for (std::size_t i = 0; application.graph.reserves_bandwidth && i < placement.route_ends.size(); ++i) {
     const Ends ends = ends_of(platform, application, placement, i, request.source);
     if (ends.flow.bandwidth == 0 || platform.circuit_fabric(ends.from.device, ends.to.device) != nullptr) continue;
     for (const ChannelId channel : placement.route(i)) {
@@ -143,7 +144,7 @@ void assess(const Platform& platform, const Application& application, const Requ
                   claims);
   }
   merge(claims, platform.first_slot_resource());
-  for (std::size_t replica = 0; replica < application.replicas; ++replica) {
+  for (std::size_t replica = 0; replica < application.serving.replicas; ++replica) {
     metrics.response_time =
         std::max(metrics.response_time, predict_response_time(platform, application, request, placement, replica));
   }

@@ -59,7 +59,7 @@ struct Request {
   [[nodiscard]] RequestShape shape() const {
     return {application, source.site, source.node, pin.site, pin.node, max_response_time, max_price, input};
   }
-  [[nodiscard]] double mean_input(const Application& of) const { return input >= 0 ? input : of.input.mean(); }
+  [[nodiscard]] double mean_input(const Application& of) const { return input >= 0 ? input : of.load.input.mean(); }
 };
 
 /// From its time on, requests that were fed from one place are fed from another.

@@ -94,7 +94,7 @@ bool Mapping::fill_together(std::size_t leader, const Score& score) {
     if (!device(instance).valid()) open.push_back(instance);
   };
   add(leader);
-  for (const InstanceId follower : application().instances[leader - first_of_replica(leader)].followers)
+  for (const InstanceId follower : application().graph.instances[leader - first_of_replica(leader)].followers)
     add(first_of_replica(leader) + follower);
   const std::span<const std::size_t> group(open.data(), open.size());
   double least = best.valid() ? 0 : infinity;
@@ -115,7 +115,7 @@ bool Mapping::fill_together(std::size_t leader, const Score& score) {
 bool Mapping::fill(const Score& score) {
   for (std::size_t instance = 0; instance < size(); ++instance) {
     if (device(instance).valid()) continue;
-    const Instance& own = application().instances[instance - first_of_replica(instance)];
+    const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
     const bool found = own.leader.valid()      ? fill_together(first_of_replica(instance) + own.leader, score)
                        : own.followers.empty() ? take_best(instance, eligible_[instance], score) != infinity
                                                : fill_together(instance, score);
@@ -127,8 +127,8 @@ bool Mapping::fill(const Score& score) {
 
 std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_instances() const {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  for (std::size_t first = 0; first < size(); first += application().instances.size()) {
-    for (const Connection& connection : application().connections) {
+  for (std::size_t first = 0; first < size(); first += application().graph.instances.size()) {
+    for (const Connection& connection : application().graph.connections) {
       if (connection.from.valid() && connection.to.valid())
         pairs.emplace_back(first + connection.from, first + connection.to);
     }
@@ -148,7 +148,7 @@ IdRange<FabricId> Mapping::fabrics() const {
 std::vector<std::size_t> Mapping::instances_for(const Fabric& fabric) const {
   std::vector<std::size_t> result;
   for (std::size_t instance = 0; instance < size(); ++instance) {
-    const Instance& own = application().instances[instance - first_of_replica(instance)];
+    const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
     const bool whole_site = eligible_[instance].data() == platform().devices_in(fabric.site).data() &&
                             eligible_[instance].size() == platform().sites[fabric.site].devices.count;
     if (device(instance).valid() || !whole_site || own.leader.valid() || !own.followers.empty()) continue;

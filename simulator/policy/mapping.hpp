@@ -74,7 +74,7 @@ private:
   bool fill_together(std::size_t leader, const Score& score);
   double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
   [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {
-    return instance - instance % application().instances.size();
+    return instance - instance % application().graph.instances.size();
   }
   [[nodiscard]] bool crowds_a_sibling(std::size_t instance, NodeId node) const;
 

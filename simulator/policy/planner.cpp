@@ -28,7 +28,7 @@ bool Planner::is_poolable(const Request& request, PoolId pool) const {
       (application.task_of(0).at_source && request.source.node.valid()))
     return false;
   const bool holds_source = request.source.node.valid() && platform_.sites[request.source.site].pools.contains(pool);
-  return !platform_.pools[pool].wired || (!application.reserves_bandwidth && !holds_source && !is_cut_off(pool));
+  return !platform_.pools[pool].wired || (!application.graph.reserves_bandwidth && !holds_source && !is_cut_off(pool));
 }
 
 /// Adds the links to devices that are down and, after a full one, those of its kind that have no more room.
@@ -81,7 +81,7 @@ std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& 
 std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
                                        bool with_spares) const {
   const Application& application = workload_.application_of(request);
-  const std::size_t per_replica = application.instances.size();
+  const std::size_t per_replica = application.graph.instances.size();
   Placement placement = broken;
   const auto usable = [&](std::size_t instance, DeviceId device, SiteId site) {
     if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;

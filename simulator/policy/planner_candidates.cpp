@@ -38,7 +38,7 @@ private:
   [[nodiscard]] bool allows(const Task& task, std::size_t replica, SiteId site) const {
     if (task.at_source) return site == request_.source.site;
     if (task.sites) return task.sites->contains(site);
-    return application_.replica_sites.empty() || application_.replica_sites[replica].contains(site);
+    return application_.serving.replica_sites.empty() || application_.serving.replica_sites[replica].contains(site);
   }
 
   [[nodiscard]] bool runs(const Variant& variant, PoolId pool) const {
@@ -102,15 +102,15 @@ private:
     constexpr std::size_t most_combinations = 16;
     std::size_t combinations = 1;
     std::size_t longest = 1;
-    for (const Task& task : application_.tasks) {
+    for (const Task& task : application_.graph.tasks) {
       combinations = std::min(combinations * task.variants.size(), most_combinations + 1);
       longest = std::max(longest, task.variants.size());
     }
     const bool all = combinations <= most_combinations;
-    SmallVector<std::uint32_t, 8> variants(application_.tasks.size());
+    SmallVector<std::uint32_t, 8> variants(application_.graph.tasks.size());
     for (std::size_t number = 0; number < (all ? combinations : longest); ++number) {
       for (std::size_t task = 0, rest = number; task < variants.size(); ++task) {
-        const std::size_t count = application_.tasks[task].variants.size();
+        const std::size_t count = application_.graph.tasks[task].variants.size();
         variants[task] = static_cast<std::uint32_t>(all ? rest % count : std::min(number, count - 1));
         rest /= count;
       }
@@ -122,17 +122,18 @@ private:
   [[nodiscard]] SiteId site_for(std::size_t leader, std::size_t replica, const SmallVector<std::uint32_t, 8>& variants,
                                 SiteId main) const {
     const auto suits = [&](SiteId site) {
-      for (std::size_t id = 0; id < application_.tasks.size(); ++id) {
-        const Task& task = application_.tasks[id];
+      for (std::size_t id = 0; id < application_.graph.tasks.size(); ++id) {
+        const Task& task = application_.graph.tasks[id];
         if ((id != leader && task.leader != leader) || task.parts == 0) continue;
         if (std::ranges::none_of(platform_.sites[site].pools,
                                  [&](PoolId pool) { return runs(task.variants[variants[id]], pool); }))
           return false;
       }
-      return allows(application_.tasks[leader], replica, site);
+      return allows(application_.graph.tasks[leader], replica, site);
     };
     if (suits(main)) return main;
-    if (application_.tasks[leader].at_source) return suits(request_.source.site) ? request_.source.site : SiteId();
+    if (application_.graph.tasks[leader].at_source)
+      return suits(request_.source.site) ? request_.source.site : SiteId();
     SiteId nearest;
     std::uint32_t least = UINT32_MAX;
     for (const Router::Reachable& other : sites_) {
@@ -148,16 +149,17 @@ private:
     SmallVector<Binding, 1> bindings;
     Eligible eligible;
     std::vector<std::size_t> choice;
-    for (std::size_t replica = 0; replica < application_.replicas; ++replica) {
+    for (std::size_t replica = 0; replica < application_.serving.replicas; ++replica) {
       TaskId last;
       Mapping::Devices devices;
-      for (const Instance& instance : application_.instances) {
+      for (const Instance& instance : application_.graph.instances) {
         if (std::exchange(last, instance.task) != instance.task) {
-          const TaskId leader = instance.leader.valid() ? application_.tasks[last].leader : last;
+          const TaskId leader = instance.leader.valid() ? application_.graph.tasks[last].leader : last;
           const SiteId site = site_for(leader, replica, variants, main.site);
           if (!site.valid()) return;
-          devices = application_.tasks[leader].at_source && request_.source.node.valid() ? source_devices()
-                                                                                         : platform_.devices_in(site);
+          devices = application_.graph.tasks[leader].at_source && request_.source.node.valid()
+                        ? source_devices()
+                        : platform_.devices_in(site);
           choice.insert(choice.end(), {site, variants[last]});
         }
         bindings.push_back({{}, variants[last]});

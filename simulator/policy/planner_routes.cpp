@@ -40,13 +40,14 @@ struct Wanted {
 
 bool Planner::add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const {
   const Application& application = workload_.application_of(request);
-  const std::size_t count = application.connections.size();
+  const std::size_t count = application.graph.connections.size();
   std::map<const Fabric*, Wanted> by_fabric;
-  for (std::uint32_t i = 0; i < application.replicas * count; ++i) {
+  for (std::uint32_t i = 0; i < application.serving.replicas * count; ++i) {
     const Ends ends = ends_of(platform_, application, placement, i, request.source);
     const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device);
     if (fabric == nullptr) continue;
-    const std::size_t sender = i / count * application.instances.size() + application.connections[i % count].from;
+    const std::size_t sender =
+        i / count * application.graph.instances.size() + application.graph.connections[i % count].from;
     by_fabric[fabric].add(i, ends.flow, sender, platform_.devices[ends.from.device].board,
                           platform_.devices[ends.to.device].board, circuits_needed(ends.flow, *fabric));
   }
@@ -92,7 +93,7 @@ std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& l
   if (!platform_.fabrics.empty() && !add_circuits(request, ledger, placement))
     return Obstacle{Obstacle::Kind::slots_full, placement.site, {}};
   auto circuit = placement.circuits.begin();
-  for (std::size_t i = 0; i < application.replicas * application.connections.size(); ++i) {
+  for (std::size_t i = 0; i < application.serving.replicas * application.graph.connections.size(); ++i) {
     const Ends ends = ends_of(platform_, application, placement, i, request.source);
     const std::size_t first = placement.channels.size();
     if (const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device)) {

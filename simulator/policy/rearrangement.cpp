@@ -79,7 +79,8 @@ void Rearrangement::add_twins(const Request& request, std::vector<Placement>& pl
   constexpr std::size_t most_for_each = 64;
   const Platform& platform = cluster_.platform();
   const Application& application = cluster_.workload().application_of(request);
-  for (std::size_t first = 0, count = application.reserves_bandwidth ? placements.size() : 0; first < count; ++first) {
+  for (std::size_t first = 0, count = application.graph.reserves_bandwidth ? placements.size() : 0; first < count;
+       ++first) {
     std::vector<Route> routes;
     for (std::size_t hop = 0; hop < placements[first].channels.size(); ++hop) {
       const ChannelId own = placements[first].channels[hop];

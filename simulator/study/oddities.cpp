@@ -28,7 +28,7 @@ void find_hopeless_requests(const Scenario& scenario, std::vector<std::string>& 
 void find_unknown_kinds(const Platform& platform, const Application& application, std::vector<std::string>& warnings) {
   std::set<std::string> kinds;
   for (const DeviceType* type : platform.device_types) kinds.insert(type->kind);
-  for (const Task& task : application.tasks) {
+  for (const Task& task : application.graph.tasks) {
     for (const Variant& variant : task.variants) {
       if (!kinds.contains(variant.device.text))
         warnings.push_back(variant.device.where.message(
@@ -42,14 +42,15 @@ void find_idle_settings(const Application& application, bool has_input, std::vec
     warnings.push_back(name.where.message("warning", text));
   };
   const char* no_input = "per_input counts for nothing, as the application has no input";
-  for (const Task& task : application.tasks) {
-    if (task.batch.size > application.workers)
-      warn(task.name, fmt::format("a batch of {} never fills with {} workers", task.batch.size, application.workers));
+  for (const Task& task : application.graph.tasks) {
+    if (task.batch.size > application.serving.workers)
+      warn(task.name,
+           fmt::format("a batch of {} never fills with {} workers", task.batch.size, application.serving.workers));
     if (!has_input &&
         std::ranges::any_of(task.variants, [](const Variant& variant) { return variant.time.per_input > 0; }))
       warn(task.name, no_input);
   }
-  for (const Flow& flow : application.flows) {
+  for (const Flow& flow : application.graph.flows) {
     if (!has_input && flow.size.per_input > 0) warn(flow.from, no_input);
   }
 }
@@ -65,8 +66,8 @@ std::vector<std::string> find_oddities(const Scenario& scenario) {
     const Application& application = workload.applications[id];
     find_unknown_kinds(scenario.platform, application, warnings);
     find_idle_settings(application,
-                       requests_have_input || application.input.mean() > 0 ||
-                           application.invocations.kind == InvocationPlan::Kind::trace,
+                       requests_have_input || application.load.input.mean() > 0 ||
+                           application.load.invocations.kind == InvocationPlan::Kind::trace,
                        warnings);
   }
   find_hopeless_requests(scenario, warnings);

@@ -29,8 +29,8 @@ std::size_t detours(const Result& result, std::size_t request) {
   const Deployment& deployment = result.outcome.deployments[request];
   const Application& application = result.loaded.scenario.workload.application_of(deployment.request);
   std::size_t total = 0;
-  for (std::size_t i = 0; i < application.connections.size(); ++i) {
-    if (application.connections[i].from.valid() && application.connections[i].to.valid())
+  for (std::size_t i = 0; i < application.graph.connections.size(); ++i) {
+    if (application.graph.connections[i].from.valid() && application.graph.connections[i].to.valid())
       total += deployment.placement.route(i).size() - 1;
   }
   return total;

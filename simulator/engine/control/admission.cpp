@@ -11,13 +11,13 @@ namespace {
 
 /// How long a request that leaves when its invocations are done is expected to stay.
 double estimate_until_done(const Platform& platform, const Application& application, double response_time) {
-  const InvocationPlan& plan = application.invocations;
+  const InvocationPlan& plan = application.load.invocations;
   if (plan.count == unlimited) return plan.start + plan.duration + response_time;
   double loading = 0;
   for (const DeviceType* type : platform.device_types) loading = std::max(loading, type->clear_time + type->load_time);
   const auto count = static_cast<double>(plan.count);
-  const double side_by_side = static_cast<double>(
-      std::min(application.workers * application.replicas, plan.clients > 0 ? plan.clients : unlimited));
+  const double side_by_side = static_cast<double>(std::min(application.serving.workers * application.serving.replicas,
+                                                           plan.clients > 0 ? plan.clients : unlimited));
   return loading + plan.start +
          std::max(std::ceil(count / side_by_side) * response_time, count * plan.gap.mean() + response_time);
 }
@@ -57,8 +57,8 @@ void Admission::consider(RequestId id) {
   Request& request = cluster_[id].request;
   const Application& asked = scenario_.workload.application_of(request);
   std::optional<Metrics> best = empty_.best(request);
-  if (!best && asked.fallback_id.valid()) {
-    request.application = asked.fallback_id;
+  if (!best && asked.serving.fallback_id.valid()) {
+    request.application = asked.serving.fallback_id;
     best = empty_.best(request);
     if (!best) request.application = scenario_.workload.requests[id].application;
   }
@@ -75,8 +75,9 @@ void Admission::consider(RequestId id) {
     if (!look_planned_) look_at_queue(false);
     return;
   }
-  if (const ApplicationId first = request.application; asked.fallback_id.valid() && first != asked.fallback_id) {
-    request.application = asked.fallback_id;
+  if (const ApplicationId first = request.application;
+      asked.serving.fallback_id.valid() && first != asked.serving.fallback_id) {
+    request.application = asked.serving.fallback_id;
     if (try_now(id, may_wait)) return;
     request.application = first;
   }

@@ -49,7 +49,7 @@ void Cluster::verify_shape(const Request& request, Placement& placement) const {
     }
     if (!planner_.health().up(binding.device)) throw ValueError(name_of(platform, binding.device) + " is down");
   }
-  if (placement.route_ends.size() != application.replicas * application.connections.size())
+  if (placement.route_ends.size() != application.serving.replicas * application.graph.connections.size())
     throw ValueError("it does not give every flow a route");
   assess(platform, application, request, placement);
 }

@@ -38,7 +38,7 @@ void Migrations::submit(std::vector<Move> moves, std::string_view cause, std::si
     migration.to = std::move(move.to);
     if (deployment.status != Status::running) continue;
     const auto [from, to] = first_change(deployment.placement, migration.to);
-    const bool has_state = scenario_.workload.application_of(deployment.request).state > 0;
+    const bool has_state = scenario_.workload.application_of(deployment.request).serving.state > 0;
     migration.record = outcome_.moves.size();
     outcome_.moves.push_back({move.request, cause, round, context_.agenda.now(), infinity, 0, from, to,
                               deployment.placement.metrics, migration.to.metrics,
@@ -122,7 +122,7 @@ void Migrations::break_deadlock() {
     const Deployment& deployment = cluster_[migration.id];
     if (deployment.status != Status::running || std::ranges::none_of(deployment.placement.claims, is_wanted)) continue;
     // A move without state loses nothing by being stopped.
-    const bool has_state = scenario_.workload.application_of(deployment.request).state > 0;
+    const bool has_state = scenario_.workload.application_of(deployment.request).serving.state > 0;
     if (to_stop == nullptr || !has_state) to_stop = &migration;
     if (migration.detoured || !has_state) continue;
     for (Placement& spare : cluster_.view().candidates(deployment.request)) {
@@ -148,7 +148,7 @@ void Migrations::start(Key key) {
   if (!migration.detour) withdraw_promise(migration);
   migration.taken = needs(migration, target);
   cluster_.ledger().reserve(migration.taken);
-  const double state = migration.record ? scenario_.workload.application_of(deployment.request).state : 0;
+  const double state = migration.record ? scenario_.workload.application_of(deployment.request).serving.state : 0;
   migration.awaited = 1;
   if (state == 0) return context_.agenda.at(context_.agenda.now(), Call::to<&Migrations::switch_over>(this, key));
   // The new devices load while the state is on its way.
@@ -174,7 +174,7 @@ void Migrations::step_done(std::uint64_t tag) {
     --migration.awaited;
     return;
   }
-  const double downtime = scenario_.workload.application_of(cluster_[migration.id].request).downtime;
+  const double downtime = scenario_.workload.application_of(cluster_[migration.id].request).serving.downtime;
   services_.pause(migration.id);
   cluster_.suspend(migration.id, downtime);
   migration.stopped_at = std::min(migration.stopped_at, context_.agenda.now());

@@ -67,8 +67,8 @@ void Repairs::fail(std::uint64_t index) {
     Placement in_use = deployment.placement;  // losing a spare interrupts nothing
     for (std::size_t i = 0; i < in_use.bindings.size(); ++i)
       in_use.bindings[i].device = application.task_of(i).spare ? DeviceId() : in_use.bindings[i].device;
-    for (std::size_t replica = 0; replica < application.replicas; ++replica)
-      hit[id].push_back(!health_.works(in_use, replica, application.replicas));
+    for (std::size_t replica = 0; replica < application.serving.replicas; ++replica)
+      hit[id].push_back(!health_.works(in_use, replica, application.serving.replicas));
   }
   hazard.record = outcome_.failures.size();
   outcome_.failures.push_back({hazard.part, agenda_.now(), infinity, hit.size()});
@@ -122,7 +122,7 @@ bool Repairs::rehome(RequestId id, bool was_serving) {
   const Placement before = deployment.placement;
   const Placement& loaded = was_serving ? before : Placement{};
   const ApplicationId asked = scenario_.workload.requests[id].application;
-  const ApplicationId fallback = scenario_.workload.applications[asked].fallback_id;
+  const ApplicationId fallback = scenario_.workload.applications[asked].serving.fallback_id;
   std::optional<Placement> mended = before.bindings.empty()
                                         ? std::nullopt
                                         : cluster_.view().planner.mend(deployment.request, before, cluster_.ledger());

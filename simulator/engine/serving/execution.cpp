@@ -16,7 +16,7 @@ double draw(const Work& work, double input, const Ticket& ticket, std::uint64_t 
 }
 
 std::size_t slot_of(const Run& run, std::size_t instance) {
-  return run.ticket.replica * run.layout->application->instances.size() + instance;
+  return run.ticket.replica * run.layout->application->graph.instances.size() + instance;
 }
 
 Network::Way* way_of(const Run& run, std::size_t leg) {
@@ -44,9 +44,9 @@ void Execution::begin(const Ticket& ticket, const std::shared_ptr<Layout>& layou
   run.ticket.predicted =
       run.access ? run.access->predicted[ticket.replica] : layout->replicas[ticket.replica].predicted;
   if (layout->origins && !run.access) return context_.agenda.at(context_.agenda.now(), Call::to<&Run::turn_away>(&run));
-  if (layout->has_joins) run.inputs_seen.assign(application.instances.size(), 0);
-  send(run, 0, application.source_outputs);
-  for (const InstanceId instance : application.unfed) {
+  if (layout->has_joins) run.inputs_seen.assign(application.graph.instances.size(), 0);
+  send(run, 0, application.graph.source_outputs);
+  for (const InstanceId instance : application.graph.unfed) {
     ++run.open;
     enter(run, instance);
   }
@@ -57,9 +57,9 @@ void Execution::send(Run& run, std::size_t first, std::size_t count) {
   Layout& layout = *run.layout;
   const Application& application = *layout.application;
   for (std::size_t i = first; i < first + count; ++i) {
-    const Connection& connection = application.connections[i];
-    const Flow& flow = application.flows[connection.flow];
-    const std::size_t index = run.ticket.replica * application.connections.size() + i;
+    const Connection& connection = application.graph.connections[i];
+    const Flow& flow = application.graph.flows[connection.flow];
+    const std::size_t index = run.ticket.replica * application.graph.connections.size() + i;
     Layout::Leg& leg = layout.legs[index];
     const double size = draw(flow.size, run.ticket.input, run.ticket, 2 + std::uint64_t{2} * flow.stream) /
                         static_cast<double>(flow.pieces);
@@ -80,13 +80,14 @@ void Execution::receive(Run& run, std::uint64_t tag) {
   const Application& application = *run.layout->application;
   if ((tag & BandwidthSharing::failed) != 0) {
     const Path& path =
-        way_of(run, run.ticket.replica * application.connections.size() + (tag & ~BandwidthSharing::failed))->path;
+        way_of(run, run.ticket.replica * application.graph.connections.size() + (tag & ~BandwidthSharing::failed))
+            ->path;
     const bool is_up = context_.health.carries({path.channels.data(), path.channels.size()});
     end(run, is_up ? Failure::no_bandwidth : Failure::hardware);
   }
   if (run.over) return close(run);
-  const InstanceId to = application.connections[tag].to;
-  if (!to.valid() || (run.layout->has_joins && ++run.inputs_seen[to] < application.instances[to].inputs))
+  const InstanceId to = application.graph.connections[tag].to;
+  if (!to.valid() || (run.layout->has_joins && ++run.inputs_seen[to] < application.graph.instances[to].inputs))
     return close(run);
   enter(run, to);
 }
@@ -127,7 +128,7 @@ void Execution::open_gate(const std::shared_ptr<Layout>& layout, std::size_t slo
     for (; !gate.waiting.empty() && job.runs.size() < task.batch.size; gate.waiting.pop_front())
       job.runs.push_back(gate.waiting.front().first);
     ++gate.running;
-    launch(job, slot % layout->application->instances.size(), step);
+    launch(job, slot % layout->application->graph.instances.size(), step);
   }
 }
 
@@ -143,7 +144,7 @@ void Execution::Alarm::ring() {
 
 void Execution::launch(Job& job, std::size_t instance, const Layout::Step& step) {
   const Application& application = *job.runs[0]->layout->application;
-  const Task& task = application.tasks[application.instances[instance].task];
+  const Task& task = application.graph.tasks[application.graph.instances[instance].task];
   double longest = 0;
   double items = 0;
   for (const Run* run : job.runs) {
@@ -163,10 +164,10 @@ void Execution::launch(Job& job, std::size_t instance, const Layout::Step& step)
 
 void Execution::finish(Job& job) {
   const Run& first = *job.runs[0];
-  const Instance& instance = first.layout->application->instances[job.instance];
+  const Instance& instance = first.layout->application->graph.instances[job.instance];
   if (reports_tasks_ && !job.out_of_memory && !first.over) {
     context_.observer.task_ran({first.ticket.request, first.ticket.number,
-                                first.layout->application->tasks[instance.task], job.device, job.started,
+                                first.layout->application->graph.tasks[instance.task], job.device, job.started,
                                 context_.agenda.now()});
   }
   if (const std::size_t slot = slot_of(first, job.instance); first.layout->steps[slot].gate) {

@@ -59,11 +59,12 @@ std::shared_ptr<Layout> make_layout(const Platform& platform, const Application&
   auto layout = std::make_shared<Layout>();
   layout->application = &application;
   layout->has_joins =
-      std::ranges::any_of(application.instances, [](const Instance& instance) { return instance.inputs > 1; });
-  for (std::size_t replica = 0; replica < application.replicas; ++replica) {
-    const SiteId site = application.replicas == 1
-                            ? placement.site
-                            : platform.devices[placement.bindings[replica * application.instances.size()].device].site;
+      std::ranges::any_of(application.graph.instances, [](const Instance& instance) { return instance.inputs > 1; });
+  for (std::size_t replica = 0; replica < application.serving.replicas; ++replica) {
+    const SiteId site =
+        application.serving.replicas == 1
+            ? placement.site
+            : platform.devices[placement.bindings[replica * application.graph.instances.size()].device].site;
     layout->replicas.push_back({predict_response_time(platform, application, deployment.request, placement, replica),
                                 site, platform.sites[site].tier});
   }

@@ -48,7 +48,7 @@ std::shared_ptr<const Origins::Access> Origins::connect(const Place& origin) con
     rerouted.route_ends[i] = static_cast<std::uint32_t>(rerouted.channels.size());
     access.ways.push_back(&network_.way(rerouted.route(i)));
   }
-  for (std::size_t replica = 0; replica < application_.replicas; ++replica)
+  for (std::size_t replica = 0; replica < application_.serving.replicas; ++replica)
     access.predicted.push_back(predict_response_time(platform_, application_, deployment_.request, rerouted, replica));
   return std::make_shared<const Access>(std::move(access));
 }

@@ -29,7 +29,7 @@ Services::Services(const Scenario& scenario, const Execution::Context& context, 
 void Services::deploy(const Deployment& deployment, double ready_at) {
   const RequestId id = deployment.request.id;
   // A fallback is invoked as the application that was asked for.
-  const InvocationPlan& plan = scenario_.workload.application_of(scenario_.workload.requests[id]).invocations;
+  const InvocationPlan& plan = scenario_.workload.application_of(scenario_.workload.requests[id]).load.invocations;
   if (plan.kind == Kind::none) return;
   services_.resize(scenario_.workload.requests.size());
   const bool is_new = !services_[id];
@@ -46,7 +46,7 @@ void Services::deploy(const Deployment& deployment, double ready_at) {
     service.layout->origins = std::make_unique<Origins>(scenario_.platform, context_.health, context_.router,
                                                         context_.network, plan, application, deployment);
   }
-  service.replicas.resize(std::max(service.replicas.size(), application.replicas));
+  service.replicas.resize(std::max(service.replicas.size(), application.serving.replicas));
   service.state = ready_at > agenda_.now() ? State::paused : State::serving;
   if (service.state == State::paused) agenda_.at(ready_at, Call::to<&Service::resume>(&service, ++service.pauses));
   service.plan = &plan;
@@ -125,7 +125,7 @@ void Services::arrive(Service& service, double input) {
       &service, service.request, 0, 0, number, agenda_.now(), agenda_.now(), input, service.draws.child(number)};
   if (input < 0) {
     Random random = ticket.random;
-    ticket.input = service.layout->application->input.draw(random);
+    ticket.input = service.layout->application->load.input.draw(random);
   }
   ++service.unfinished;
   agenda_.hold();
@@ -136,11 +136,11 @@ void Services::arrive(Service& service, double input) {
 std::uint32_t Services::dispatch(Service& service, const Ticket& ticket) {
   const Application& application = *service.layout->application;
   SmallVector<ReplicaLoad, 8> loads;
-  for (std::size_t i = 0; i < application.replicas; ++i) {
+  for (std::size_t i = 0; i < application.serving.replicas; ++i) {
     Service::Replica& replica = service.replicas[i];
     const std::size_t invocations = replica.busy + replica.queue.size();
     if (invocations == 0 || replica.backlog_end < agenda_.now()) replica.backlog_end = agenda_.now();
-    loads.push_back({invocations, (invocations < application.workers ? agenda_.now() : replica.backlog_end) +
+    loads.push_back({invocations, (invocations < application.serving.workers ? agenda_.now() : replica.backlog_end) +
                                       service.layout->replicas[i].predicted});
   }
   const std::size_t chosen =
@@ -149,24 +149,24 @@ std::uint32_t Services::dispatch(Service& service, const Ticket& ticket) {
     throw std::runtime_error(
         fmt::format("the dispatch policy chose a replica that request {} does not have", std::size_t{ticket.request}));
   service.replicas[chosen].backlog_end +=
-      service.layout->replicas[chosen].predicted / static_cast<double>(application.workers);
+      service.layout->replicas[chosen].predicted / static_cast<double>(application.serving.workers);
   return static_cast<std::uint32_t>(chosen);
 }
 
 void Services::submit(Ticket& ticket) {
   Service& service = *ticket.service;
   const Application& application = *service.layout->application;
-  ticket.replica = application.replicas > 1 ? dispatch(service, ticket) : 0;
+  ticket.replica = application.serving.replicas > 1 ? dispatch(service, ticket) : 0;
   ticket.started = agenda_.now();
   Service::Replica& replica = service.replicas[ticket.replica];
-  if (service.state == State::serving && replica.busy < application.workers && replica.queue.empty()) {
+  if (service.state == State::serving && replica.busy < application.serving.workers && replica.queue.empty()) {
     ++replica.busy;
     execution_.begin(ticket, service.layout);
   } else if (service.state == State::stopped) {
     conclude(ticket, *service.layout, Failure::deployment_ended);
   } else if (service.state == State::down) {
     conclude(ticket, *service.layout, Failure::unavailable);
-  } else if (replica.queue.size() >= application.queue) {
+  } else if (replica.queue.size() >= application.serving.queue) {
     conclude(ticket, *service.layout, Failure::queue_full);
   } else {
     replica.queue.push_back(ticket);
@@ -176,7 +176,7 @@ void Services::submit(Ticket& ticket) {
 void Services::start_waiting(Service& service) {
   for (Service::Replica& replica : service.replicas) {
     while (!replica.queue.empty() && service.state == State::serving &&
-           replica.busy < service.layout->application->workers) {
+           replica.busy < service.layout->application->serving.workers) {
       Ticket ticket = replica.queue.front();
       replica.queue.pop_front();
       ticket.started = agenda_.now();
@@ -200,7 +200,8 @@ void Services::ended(const Ticket& ticket, const Layout& layout, Failure failure
   Service& service = *ticket.service;
   --service.replicas[ticket.replica].busy;
   if (!service.replicas[ticket.replica].queue.empty()) start_waiting(service);
-  if (failure != Failure::hardware || service.state == State::stopped || ticket.retries >= layout.application->retries)
+  if (failure != Failure::hardware || service.state == State::stopped ||
+      ticket.retries >= layout.application->serving.retries)
     return conclude(ticket, layout, failure);
   Ticket again = ticket;
   ++again.retries;
@@ -283,7 +284,7 @@ void Services::interrupt(const std::function<bool(RequestId, std::size_t)>& hit)
     // An invocation may still be in a layout that its deployment has left.
     if (&layout == ticket.service->layout.get() && ticket.service->state != State::stopped)
       return hit(ticket.request, ticket.replica);
-    const std::size_t count = layout.application->instances.size();
+    const std::size_t count = layout.application->graph.instances.size();
     const Layout::Step* steps = layout.steps.data() + ticket.replica * count;
     return std::any_of(steps, steps + count, [&](const Layout::Step& step) {
       return step.device.valid() && !context_.health.up(step.device);

@@ -107,10 +107,10 @@ void declare_flow(Value& value, std::vector<Flow>& flows) {
 }
 
 void declare_replicas(Value& value, Application& application) {
-  value.count(application.replicas, 1, limits::instances);
+  value.count(application.serving.replicas, 1, limits::instances);
   value.list([&](Value& place) {
-    place.plain(application.replica_places.emplace_back());
-    application.replicas = application.replica_places.size();
+    place.plain(application.serving.replica_places.emplace_back());
+    application.serving.replicas = application.serving.replica_places.size();
   });
 }
 
@@ -180,35 +180,35 @@ void declare_invocations(Value& value, InvocationPlan& plan) {
 void declare_application(Value& value, Application& application) {
   value.key("tasks", "Its tasks.", [&](Value& tasks) {
     tasks.entries([&](const Name& name, Value& entry) {
-      application.tasks.emplace_back().name = name;
-      entry.shape("task", [&](Value& same) { declare_task(same, application.tasks.back()); });
+      application.graph.tasks.emplace_back().name = name;
+      entry.shape("task", [&](Value& same) { declare_task(same, application.graph.tasks.back()); });
     });
   });
   value.key("flows", "The data that each invocation sends. A task starts when all its flows have arrived.",
             [&](Value& flows) {
               flows.one_or_list([&](Value& item) {
-                item.shape("flow", [&](Value& same) { declare_flow(same, application.flows); });
+                item.shape("flow", [&](Value& same) { declare_flow(same, application.graph.flows); });
               });
             });
   value.key("slice", "Adds the tasks and flows of a Flow-in-Cloud slice file.",
             [&](Value& slice) { declare_slice(slice, application); });
-  value.key("input", "The size of an invocation's input.", application.input, Unit::size);
+  value.key("input", "The size of an invocation's input.", application.load.input, Unit::size);
   value.key("invocations", "How each deployment is invoked. Default: as the workload's `invocations`.",
-            [&](Value& plan) { declare_invocations(plan, application.invocations); });
+            [&](Value& plan) { declare_invocations(plan, application.load.invocations); });
   value.key("workers", "Invocations in progress at once in each replica, or `unlimited`.",
-            at_least_one(application.workers));
-  value.key("queue", "Invocations that may wait for a worker; further ones fail.", application.queue);
+            at_least_one(application.serving.workers));
+  value.key("queue", "Invocations that may wait for a worker; further ones fail.", application.serving.queue);
   value.key("replicas", "Whole copies, one of which serves each invocation: a count, or the site group of each.",
             [&](Value& replicas) { declare_replicas(replicas, application); });
-  value.key("dispatch", "Chooses the replica.", policy_name<DispatchPolicy>(application.dispatch));
+  value.key("dispatch", "Chooses the replica.", policy_name<DispatchPolicy>(application.serving.dispatch));
   value.key("mapping", "Its own mapping policy, in place of the scenario's.",
-            policy_name<MappingPolicy>(application.mapping));
-  value.key("retries", "How often an invocation starts again after a hardware failure.", application.retries);
-  value.key("state", "What a move must copy. Without it a move is instant.", application.state, Unit::size);
-  value.key("downtime", "The pause at the end of such a move.", application.downtime, Unit::time);
-  value.key("fallback", "The application to run while this one has no place.", application.fallback);
+            policy_name<MappingPolicy>(application.serving.mapping));
+  value.key("retries", "How often an invocation starts again after a hardware failure.", application.serving.retries);
+  value.key("state", "What a move must copy. Without it a move is instant.", application.serving.state, Unit::size);
+  value.key("downtime", "The pause at the end of such a move.", application.serving.downtime, Unit::time);
+  value.key("fallback", "The application to run while this one has no place.", application.serving.fallback);
   value.check([&] {
-    if (application.tasks.empty()) throw ValueError("an application needs tasks");
+    if (application.graph.tasks.empty()) throw ValueError("an application needs tasks");
   });
 }
 

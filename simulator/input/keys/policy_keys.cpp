@@ -83,9 +83,9 @@ PolicyChoices::PolicyChoices() : mapping(Registry<MappingPolicy>::make({"first-f
 Policies PolicyChoices::finish(const Workload& workload) {
   for (std::size_t id = 0; id < workload.declared; ++id) {
     const Application& application = workload.applications[id];
-    policies.mapping.push_back(application.mapping.empty() ? mapping
-                                                           : Registry<MappingPolicy>::make(application.mapping));
-    policies.dispatch.push_back(Registry<DispatchPolicy>::make(application.dispatch));
+    policies.mapping.push_back(
+        application.serving.mapping.empty() ? mapping : Registry<MappingPolicy>::make(application.serving.mapping));
+    policies.dispatch.push_back(Registry<DispatchPolicy>::make(application.serving.dispatch));
   }
   return std::move(policies);
 }

@@ -67,11 +67,11 @@ void add_graph(const Slice& slice, const Json& json, Application& application) {
     std::string name = listed.value("/application_partial_bin/bitname"_json_pointer, "task");
     known.insert(known.end(), {id, name});
     Variant variant{slice.device, {}, {}, amount_for(slice.times, {id, name}, "times"), 0, {}};
-    if (std::ranges::count(application.tasks, name, [](const Task& task) { return task.name.text; }) > 0)
+    if (std::ranges::count(application.graph.tasks, name, [](const Task& task) { return task.name.text; }) > 0)
       name += "-" + id;
     if (!names.emplace(id, name).second) throw InputError(where, fmt::format("node_id {} is repeated", id));
-    application.tasks.emplace_back().name = {name, where};
-    application.tasks.back().variants.push_back(std::move(variant));
+    application.graph.tasks.emplace_back().name = {name, where};
+    application.graph.tasks.back().variants.push_back(std::move(variant));
   }
   check_names(slice.times, std::exchange(known, {}), "task");
   const auto task = [&](const Json& id) {
@@ -83,9 +83,9 @@ void add_graph(const Slice& slice, const Json& json, Application& application) {
   for (const Json& edge : json.at("flow_graph").at("edge_list")) {
     const std::string& id = known.emplace_back(id_of(edge.at("flow_id")));
     const std::uint32_t stream =
-        streams.try_emplace(id, static_cast<std::uint32_t>(application.flows.size())).first->second;
-    application.flows.push_back({task(edge.at("src_node_id")), task(edge.at("dst_node_id")), "broadcast", stream,
-                                 amount_for(slice.sizes, {id}, "sizes")});
+        streams.try_emplace(id, static_cast<std::uint32_t>(application.graph.flows.size())).first->second;
+    application.graph.flows.push_back({task(edge.at("src_node_id")), task(edge.at("dst_node_id")), "broadcast", stream,
+                                       amount_for(slice.sizes, {id}, "sizes")});
   }
   check_names(slice.sizes, known, "flow_id");
 }

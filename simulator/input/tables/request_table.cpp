@@ -37,7 +37,7 @@ public:
         clock_(table_, arrival_, order) {
     table_.find({"id", "request", "name"});
     for (std::size_t i = 0; i < catalogue.workload().declared; ++i) {
-      for (const Task& task : catalogue.workload().applications[i].tasks) add_task_columns(task.name.text);
+      for (const Task& task : catalogue.workload().applications[i].graph.tasks) add_task_columns(task.name.text);
     }
     if (source_) return;
     const std::vector<Place> sources = catalogue.usual_sources();

@@ -177,8 +177,9 @@ void write_mappings(const Finished& run, const fs::path& folder) {
     const Application& application = run.scenario.workload.application_of(deployment.request);
     for (std::size_t i = 0; i < deployment.placement.bindings.size(); ++i) {
       const DeviceId device = deployment.placement.bindings[i].device;
-      table.row(std::size_t{deployment.request.id}, i / application.instances.size(), application.task_of(i).name.text,
-                std::size_t{application.instances[i % application.instances.size()].part},
+      table.row(std::size_t{deployment.request.id}, i / application.graph.instances.size(),
+                application.task_of(i).name.text,
+                std::size_t{application.graph.instances[i % application.graph.instances.size()].part},
                 device.valid() ? name_of(run.platform(), device) : "");
     }
   }

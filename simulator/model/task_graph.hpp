@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/platform.hpp"
+#include "model/variant.hpp"
+
+namespace kumosim {
+
+struct Batching {
+  std::size_t size = 1;
+  double wait = 0;
+  double time_per_item = 0;
+};
+
+struct Task {
+  Name name;
+  std::vector<Variant> variants;
+  std::size_t parts = 1;  ///< that all work on each invocation; its key is `replicas`
+  bool on_every_node = false;
+  bool spread = false;
+  bool spare = false;
+  Name with;
+  Name at;
+  std::size_t concurrency = unlimited;
+  Batching batch;
+
+  // Set by prepare().
+  TaskId leader;  ///< the task that it shares nodes with
+  bool at_source = false;
+  std::optional<IdRange<SiteId>> sites;
+};
+
+struct Flow {
+  Name from;
+  Name to;
+  std::string pattern;
+  std::uint32_t stream = 0;  ///< flows of one stream carry the same data, and can share a multicast
+  Work size;
+  double bandwidth = 0;  ///< reserved for each connection; 0 to share what is left
+
+  // Set by prepare().
+  std::size_t pieces = 1;  ///< into which its size is divided
+  bool multicast = false;
+};
+
+/// One part of one task.
+struct Instance {
+  TaskId task;
+  std::uint32_t part = 0;
+  std::uint32_t inputs = 0;
+  std::uint32_t first_output = 0;
+  std::uint32_t outputs = 0;
+  InstanceId leader;
+  SmallVector<InstanceId, 2> followers;
+};
+
+/// One sender and one receiver of a flow. An end that is not valid is the request's source.
+struct Connection {
+  std::uint32_t flow = 0;
+  InstanceId from;
+  InstanceId to;
+};
+
+/// What one invocation does: its tasks, and the data that flows between them.
+struct TaskGraph {
+  std::vector<Task> tasks;
+  std::vector<Flow> flows;
+
+  // Set by prepare(). Instances are in an order in which data flows forward. Connections are sorted by sender, the
+  // source first.
+  std::vector<Instance> instances;
+  std::vector<Connection> connections;
+  std::vector<InstanceId> unfed;  ///< those that start with the invocation, as no flow leads to them
+  std::uint32_t source_outputs = 0;
+  bool reserves_bandwidth = false;
+
+  /// Derives the fields above. Adds unknown names to `errors`, and throws InputError if it has any, or for a cycle.
+  /// `name` and `replicas` are those of its application.
+  void prepare(const Platform& platform, const Name& name, std::size_t replicas, Diagnostics& errors);
+
+  [[nodiscard]] const Task& task_of(std::size_t instance) const { return tasks[instances[instance].task]; }
+};
+
+}  // namespace kumosim
