@@ -4,9 +4,8 @@
 
 namespace kumosim {
 
-Ledger::Ledger(const Platform& platform)
-    : first_channel_(platform.first_channel_resource()), first_slot_word_(platform.first_slot_resource()) {
-  free_.reserve(platform.resource_count);
+Ledger::Ledger(const Platform& platform) : ids_(platform.resources) {
+  free_.reserve(platform.resources.count());
   for (const Device& device : platform.devices) {
     const Resources& capacity = platform.device_types[device.type]->capacity;
     free_.insert(free_.end(), capacity.begin(), capacity.end());
@@ -24,11 +23,11 @@ bool Ledger::fits(const Claims& claims) const {
 }
 
 // Unsigned, because the 64th slot is the sign bit.
-void Ledger::add(std::size_t resource, std::uint64_t amount) {
+void Ledger::add(ResourceId resource, std::uint64_t amount) {
   const Amount before = free_[resource];
   free_[resource] = static_cast<Amount>(static_cast<std::uint64_t>(before) + amount);
-  if (resource >= first_channel_) return;
-  totals_[resource % dimension_count] +=
+  if (!ids_.device(resource).valid()) return;
+  totals_[ResourceIds::dimension(resource)] +=
       static_cast<double>(std::max<Amount>(free_[resource], 0) - std::max<Amount>(before, 0));
 }
 

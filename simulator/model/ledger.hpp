@@ -16,12 +16,12 @@ public:
 
   [[nodiscard]] Amount free(ResourceId resource) const { return free_[resource]; }
   [[nodiscard]] std::span<const Amount> free(DeviceId device) const {
-    return {&free_[Platform::resource(device, 0)], dimension_count};
+    return {&free_[ResourceIds::of(device, 0)], dimension_count};
   }
   [[nodiscard]] std::span<const Amount> free(IdRange<ResourceId> range) const {
     return std::span(free_).subspan(range.first, range.count);
   }
-  [[nodiscard]] bool is_slot_word(ResourceId resource) const { return resource >= first_slot_word_; }
+  [[nodiscard]] bool is_slot_word(ResourceId resource) const { return ids_.is_slot_word(resource); }
 
   [[nodiscard]] bool fits(const Claim& claim) const {
     const Amount left = free_[claim.resource];
@@ -46,12 +46,11 @@ public:
   bool operator==(const Ledger& other) const { return free_ == other.free_; }
 
 private:
-  void add(std::size_t resource, std::uint64_t amount);
+  void add(ResourceId resource, std::uint64_t amount);
 
   std::vector<Amount> free_;
   std::array<double, dimension_count> totals_{};
-  std::size_t first_channel_;
-  std::size_t first_slot_word_;
+  ResourceIds ids_;
 };
 
 }  // namespace kumosim

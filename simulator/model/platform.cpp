@@ -47,12 +47,11 @@ public:
     }
     for (const SiteLink& link : spec_.links) errors_.attempt(link.from.where, [&] { add_site_link(link); });
     set_depths();
-    platform_.resource_count = platform_.first_slot_resource();
+    platform_.resources = {platform_.devices.size(), 2 * platform_.links.size()};
     for (Fabric& fabric : platform_.fabrics) {
       if (!fabric.type->stdm) continue;
       const std::size_t words = 2 * (fabric.cables.count + fabric.boards.size()) * fabric.type->stdm->lanes;
-      fabric.slot_words = {static_cast<std::uint32_t>(platform_.resource_count), static_cast<std::uint32_t>(words)};
-      platform_.resource_count += words;
+      fabric.slot_words = platform_.resources.add_slot_words(words);
     }
   }
 

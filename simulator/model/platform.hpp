@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/platform_spec.hpp"
+#include "model/resource_ids.hpp"
 
 namespace kumosim {
 
@@ -100,7 +101,7 @@ struct Platform {
   std::vector<Link> links;
   std::vector<Fabric> fabrics;
   std::vector<std::shared_ptr<const LinkType>> software_links;
-  std::size_t resource_count = 0;
+  ResourceIds resources;
 
   [[nodiscard]] const DeviceType& type_of(DeviceId device) const { return *device_types[devices[device].type]; }
   [[nodiscard]] const Tier& tier_of(SiteId site) const { return spec->tiers[sites[site].tier]; }
@@ -130,13 +131,6 @@ struct Platform {
   }
   static LinkId link_of(ChannelId channel) { return LinkId(channel / 2); }
   [[nodiscard]] const LinkType& type_of(ChannelId channel) const { return *links[link_of(channel)].type; }
-
-  static ResourceId resource(DeviceId device, std::size_t dimension) {
-    return ResourceId(device * dimension_count + dimension);
-  }
-  [[nodiscard]] ResourceId resource(ChannelId channel) const { return ResourceId(first_channel_resource() + channel); }
-  [[nodiscard]] std::size_t first_channel_resource() const { return devices.size() * dimension_count; }
-  [[nodiscard]] std::size_t first_slot_resource() const { return first_channel_resource() + 2 * links.size(); }
 
   /// The STDM fabric on which data between two devices needs a circuit, if any.
   [[nodiscard]] const Fabric* circuit_fabric(DeviceId from, DeviceId to) const {

@@ -17,14 +17,14 @@ using ChannelTimes = std::unordered_map<std::uint64_t, double>;
 
 std::uint64_t key_of(std::uint32_t flow, ChannelId channel) { return std::uint64_t{flow} << 32U | channel; }
 
-void merge(Claims& claims, std::size_t first_slot_word) {
+void merge(Claims& claims, const ResourceIds& resources) {
   if (claims.size() < 2) return;
   std::sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) { return a.resource < b.resource; });
   auto last = claims.begin();
   for (auto next = last + 1; next != claims.end(); ++next) {
     if (next->resource != last->resource) {
       *++last = *next;
-    } else if (next->resource >= first_slot_word) {
+    } else if (resources.is_slot_word(next->resource)) {
       last->amount |= next->amount;  // branches of a multicast share their trunk
     } else {
       last->amount = std::min(last->amount, INT64_MAX - next->amount) + next->amount;
@@ -120,7 +120,7 @@ void assess(const Platform& platform, const Application& application, const Requ
     const Demand& demand = demand_of(platform, task, binding);
     const DeviceType& device = platform.type_of(binding.device);
     for (std::size_t d = 0; d < dimension_count; ++d) {
-      if (demand.claim[d] > 0) claims.push_back({Platform::resource(binding.device, d), demand.claim[d]});
+      if (demand.claim[d] > 0) claims.push_back({ResourceIds::of(binding.device, d), demand.claim[d]});
     }
     metrics.price += device.price * demand.fraction;
     const Power& node = platform.nodes[platform.devices[binding.device].node].type->power;
@@ -135,7 +135,7 @@ void assess(const Platform& platform, const Application& application, const Requ
     for (const ChannelId channel : placement.route(i)) {
       const LinkType& link = platform.type_of(channel);
       if (link.rate() == infinity) continue;
-      claims.push_back({platform.resource(channel), bandwidth_amount(ends.flow.bandwidth)});
+      claims.push_back({platform.resources.of(channel), bandwidth_amount(ends.flow.bandwidth)});
       metrics.price += link.price * ends.flow.bandwidth / link.rate();
     }
   }
@@ -143,7 +143,7 @@ void assess(const Platform& platform, const Application& application, const Requ
     claim_circuit(platform, ends_of(platform, application, placement, circuit.connection, request.source), circuit,
                   claims);
   }
-  merge(claims, platform.first_slot_resource());
+  merge(claims, platform.resources);
   for (std::size_t replica = 0; replica < application.serving.replicas; ++replica) {
     metrics.response_time =
         std::max(metrics.response_time, predict_response_time(platform, application, request, placement, replica));

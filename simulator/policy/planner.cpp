@@ -38,8 +38,8 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
   const auto is_bad = [&](LinkId link) {
     if (!link.valid() || !obstacle.channel.valid()) return link.valid() && !health_.up(link);
     return platform_.links[link].role == platform_.links[Platform::link_of(obstacle.channel)].role &&
-           ledger.free(platform_.resource(platform_.channel(link, obstacle.channel % 2 == 0))) <=
-               ledger.free(platform_.resource(obstacle.channel));
+           ledger.free(platform_.resources.of(platform_.channel(link, obstacle.channel % 2 == 0))) <=
+               ledger.free(platform_.resources.of(obstacle.channel));
   };
   if (std::ranges::none_of(placement.bindings, [&](const Binding& binding) {
         return binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_bad);

@@ -76,7 +76,7 @@ ChannelId Planner::among_twins(ChannelId channel, const Request& request, double
   for (LinkId id = link.twin;; id = platform_.links[id].twin) {
     const Link& twin = platform_.links[id];
     const ChannelId other = platform_.channel(id, twin.from == sender);
-    const bool suits = bandwidth > 0 ? ledger.free(platform_.resource(other)) >= bandwidth_amount(bandwidth)
+    const bool suits = bandwidth > 0 ? ledger.free(platform_.resources.of(other)) >= bandwidth_amount(bandwidth)
                                      : twin.type->latency == link.type->latency;
     if (suits && health_.up(id)) usable.push_back(other);
     if (id == first) break;
@@ -113,10 +113,8 @@ std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& l
   assess(platform_, application, request, placement);
   for (const Claim& claim : placement.claims) {
     if (ledger.fits(claim)) continue;
-    if (claim.resource < platform_.first_channel_resource())
-      return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
-    return Obstacle{Obstacle::Kind::link_full, placement.site,
-                    ChannelId(claim.resource - platform_.first_channel_resource())};
+    const ChannelId channel = platform_.resources.channel(claim.resource);
+    return Obstacle{channel.valid() ? Obstacle::Kind::link_full : Obstacle::Kind::device_full, placement.site, channel};
   }
   return {};
 }

@@ -26,10 +26,9 @@ std::uint32_t Rearrangement::bin_of(DeviceId device) const {
 }
 
 std::uint32_t Rearrangement::row_of(ResourceId resource, std::size_t bit) {
-  if (resource < cluster_.platform().first_channel_resource()) {
-    const DeviceId device(resource / dimension_count);
+  if (const DeviceId device = cluster_.platform().resources.device(resource); device.valid()) {
     const std::uint32_t pool = pool_index(cluster_.platform().devices[device].pool);
-    return static_cast<std::uint32_t>(problem_.pools[pool].row(bin_of(device), resource % dimension_count));
+    return static_cast<std::uint32_t>(problem_.pools[pool].row(bin_of(device), ResourceIds::dimension(resource)));
   }
   const auto [found, is_new] =
       rows_.try_emplace(resource * 64 + bit, static_cast<std::uint32_t>(problem_.capacity.size()));
@@ -45,8 +44,8 @@ Assignment::Option Rearrangement::option_for(const Request& request, const Place
   const PoolId pool = cluster_.platform().devices[placement.bindings[0].device].pool;
   if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
   for (const Claim& claim : placement.claims) {
-    if (option.pool != Assignment::none && claim.resource < cluster_.platform().first_channel_resource()) {
-      option.size[claim.resource % dimension_count] = claim.amount;
+    if (option.pool != Assignment::none && cluster_.platform().resources.device(claim.resource).valid()) {
+      option.size[ResourceIds::dimension(claim.resource)] = claim.amount;
     } else if (!cluster_.ledger.is_slot_word(claim.resource)) {
       option.uses.push_back({row_of(claim.resource, 0), claim.amount});
     } else {

@@ -10,9 +10,9 @@ namespace kumosim {
 namespace {
 
 std::string resource_name(const Platform& platform, ResourceId resource) {
-  if (resource < platform.first_channel_resource()) return name_of(platform, DeviceId(resource / dimension_count));
-  if (resource >= platform.first_slot_resource()) return "a slot of a fabric";
-  return name_of(platform, Platform::link_of(ChannelId(resource - platform.first_channel_resource())));
+  if (const DeviceId device = platform.resources.device(resource); device.valid()) return name_of(platform, device);
+  if (platform.resources.is_slot_word(resource)) return "a slot of a fabric";
+  return name_of(platform, Platform::link_of(platform.resources.channel(resource)));
 }
 
 }  // namespace

@@ -66,9 +66,8 @@ void Network::refresh(LinkId link) {
 
 void Network::reserve(const Claims& claims, int sign) {
   for (const Claim& claim : claims) {
-    if (claim.resource < platform_.first_channel_resource() || claim.resource >= platform_.first_slot_resource())
-      continue;
-    const ChannelId channel(claim.resource - platform_.first_channel_resource());
+    const ChannelId channel = platform_.resources.channel(claim.resource);
+    if (!channel.valid()) continue;
     reserved_[channel] += sign * claim.amount;
     refresh(channel);
   }

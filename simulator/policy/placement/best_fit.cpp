@@ -9,7 +9,7 @@ public:
     return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
       double left = 0;
       for (const Claim& claim : candidate.claims) {
-        if (claim.resource >= cluster.platform().first_channel_resource()) break;
+        if (!cluster.platform().resources.device(claim.resource).valid()) continue;
         left += static_cast<double>(cluster.ledger.free(claim.resource) - claim.amount) /
                 static_cast<double>(cluster.planner.empty_ledger().free(claim.resource));
       }

@@ -13,7 +13,7 @@ void add_kind(const Finished& run, const std::string& kind, Summary& summary) {
     // CPUs count by their cores, and other devices one each.
     const bool by_cores = kind == "cpu" && type.capacity[cores] > 0;
     const double weight = by_cores ? static_cast<double>(type.capacity[cores]) / whole : 1;
-    allocated += weight * (by_cores ? run.recorded.reservations.of(Platform::resource(DeviceId(id), cores))
+    allocated += weight * (by_cores ? run.recorded.reservations.of(ResourceIds::of(DeviceId(id), cores))
                                     : run.recorded.reservations.of(DeviceId(id)))
                               .mean;
     busy += weight * run.outcome.usage.device_busy[id];

@@ -9,7 +9,7 @@ ReservationStats::ReservationStats(const Platform& platform, double warm_up)
     : platform_(platform),
       warm_up_(warm_up),
       since_(warm_up),
-      uses_(platform.resource_count),
+      uses_(platform.resources.count()),
       free_boards_(platform.fabrics.size()) {
   for (const DeviceType* type : platform.device_types)
     is_gpu_.push_back(type->kind == "gpu" && type->sharing == Sharing::reserved);
@@ -18,11 +18,10 @@ ReservationStats::ReservationStats(const Platform& platform, double warm_up)
 }
 
 double ReservationStats::capacity(ResourceId resource) const {
-  if (resource < platform_.first_channel_resource())
-    return static_cast<double>(
-        platform_.type_of(DeviceId(resource / dimension_count)).capacity[resource % dimension_count]);
-  if (resource < platform_.first_slot_resource())
-    return 8 * platform_.type_of(ChannelId(resource - platform_.first_channel_resource())).rate();
+  if (const DeviceId device = platform_.resources.device(resource); device.valid())
+    return static_cast<double>(platform_.type_of(device).capacity[ResourceIds::dimension(resource)]);
+  if (const ChannelId channel = platform_.resources.channel(resource); channel.valid())
+    return 8 * platform_.type_of(channel).rate();
   const auto fabric =
       std::ranges::find_if(platform_.fabrics, [&](const Fabric& one) { return one.slot_words.contains(resource); });
   return static_cast<double>(fabric->slots);
@@ -33,7 +32,7 @@ double ReservationStats::taken(DeviceId device) const {
   double most = 0;
   for (std::size_t d = 0; d < dimension_count && type.sharing == Sharing::reserved; ++d) {
     if (type.capacity[d] > 0)
-      most = std::max(most, uses_[Platform::resource(device, d)].reserved / static_cast<double>(type.capacity[d]));
+      most = std::max(most, uses_[ResourceIds::of(device, d)].reserved / static_cast<double>(type.capacity[d]));
   }
   return most;
 }
@@ -82,9 +81,8 @@ void ReservationStats::change(double now, const Claims& claims, int sign) {
   advance(now);
   SmallVector<FabricId, 2> fabrics;
   for (const Claim& claim : claims) {
-    const DeviceId device =
-        claim.resource < platform_.first_channel_resource() ? DeviceId(claim.resource / dimension_count) : DeviceId();
-    const bool is_slots = claim.resource >= platform_.first_slot_resource();
+    const DeviceId device = platform_.resources.device(claim.resource);
+    const bool is_slots = platform_.resources.is_slot_word(claim.resource);
     const double amount =
         sign * (is_slots ? std::popcount(static_cast<std::uint64_t>(claim.amount)) : static_cast<double>(claim.amount));
     if (device.valid()) count_gpu(device, -1);
@@ -120,7 +118,7 @@ ReservationStats::Shares ReservationStats::of(ResourceId resource) const {
 ReservationStats::Shares ReservationStats::of(DeviceId device) const {
   Shares most;
   for (std::size_t d = 0; d < dimension_count && platform_.type_of(device).sharing == Sharing::reserved; ++d) {
-    const Shares one = of(Platform::resource(device, d));
+    const Shares one = of(ResourceIds::of(device, d));
     most = {std::max(most.mean, one.mean), std::max(most.peak, one.peak), std::max(most.at_end, one.at_end)};
   }
   return most;

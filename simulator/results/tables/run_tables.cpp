@@ -111,7 +111,7 @@ void write_utilisation(const Finished& run, const fs::path& folder) {
     const ChannelId id(index);
     const Link& link = platform.links[Platform::link_of(id)];
     if (link.type->rate() == infinity || (link.type->half_duplex && index % 2 == 1)) continue;
-    ReservationStats::Shares reserved = run.recorded.reservations.of(platform.resource(id));
+    ReservationStats::Shares reserved = run.recorded.reservations.of(platform.resources.of(id));
     double lanes = 1;
     if (link.role == Link::Role::cable && platform.fabrics[link.from].has_circuits()) {
       const Fabric& fabric = platform.fabrics[link.from];

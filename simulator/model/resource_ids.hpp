@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/resources.hpp"
+
+namespace kumosim {
+
+/// Numbers all that can be reserved: each device's dimensions, then the channels, then the words of STDM slots.
+/// No other code knows this order.
+class ResourceIds {
+public:
+  ResourceIds() = default;
+  ResourceIds(std::size_t devices, std::size_t channels)
+      : first_channel_(devices * dimension_count),
+        first_slot_word_(first_channel_ + channels),
+        count_(first_slot_word_) {}
+
+  IdRange<ResourceId> add_slot_words(std::size_t words) {
+    const IdRange<ResourceId> added{static_cast<std::uint32_t>(count_), static_cast<std::uint32_t>(words)};
+    count_ += words;
+    return added;
+  }
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+  static ResourceId of(DeviceId device, std::size_t dimension) {
+    return ResourceId(device * dimension_count + dimension);
+  }
+  [[nodiscard]] ResourceId of(ChannelId channel) const { return ResourceId(first_channel_ + channel); }
+
+  /// Not valid if the resource is of another kind.
+  [[nodiscard]] DeviceId device(ResourceId resource) const {
+    return resource < first_channel_ ? DeviceId(resource / dimension_count) : DeviceId();
+  }
+  /// Of a device's resource.
+  static std::size_t dimension(ResourceId resource) { return resource % dimension_count; }
+  /// Not valid if the resource is of another kind.
+  [[nodiscard]] ChannelId channel(ResourceId resource) const {
+    const bool is_channel = resource >= first_channel_ && resource < first_slot_word_;
+    return is_channel ? ChannelId(resource - first_channel_) : ChannelId();
+  }
+  [[nodiscard]] bool is_slot_word(ResourceId resource) const { return resource >= first_slot_word_; }
+
+private:
+  std::size_t first_channel_ = 0;
+  std::size_t first_slot_word_ = 0;
+  std::size_t count_ = 0;
+};
+
+}  // namespace kumosim
