@@ -4,24 +4,23 @@
 
 namespace kumosim {
 
-bool Health::carries(std::span<const ChannelId> route) const {
+bool Health::carries(const Route& route) const {
   return std::ranges::all_of(route, [&](ChannelId channel) { return up(Platform::link_of(channel)); });
 }
 
-bool Health::works(const Placement& placement, std::size_t replica, std::size_t replicas) const {
-  const std::size_t instances = placement.bindings.size() / replicas;
-  for (std::size_t i = replica * instances; i < (replica + 1) * instances; ++i) {
-    if (placement.bindings[i].device.valid() && !up(placement.bindings[i].device)) return false;
-  }
-  const std::size_t routes = placement.route_ends.size() / replicas;
-  for (std::size_t i = replica * routes; i < (replica + 1) * routes; ++i) {
-    if (!carries(placement.route(i))) return false;
-  }
-  return std::ranges::all_of(placement.circuits, [&](const HeldCircuit& circuit) {
+bool Health::works(const Replica& replica) const {
+  const auto device_is_up = [&](const Binding& binding) { return !binding.device.valid() || up(binding.device); };
+  const auto route_is_up = [&](const Route& route) { return carries(route); };
+  const auto circuit_is_up = [&](const HeldCircuit& circuit) {
     const Fabric& fabric = platform_.fabrics[circuit.fabric];
-    return circuit.connection / routes != replica ||
-           std::ranges::all_of(circuit.arcs, [&](std::uint32_t arc) { return up(fabric.cables.at(arc / 2)); });
-  });
+    return std::ranges::all_of(circuit.arcs, [&](std::uint32_t arc) { return up(fabric.cables.at(arc / 2)); });
+  };
+  return std::ranges::all_of(replica.bindings, device_is_up) && std::ranges::all_of(replica.routes, route_is_up) &&
+         std::ranges::all_of(replica.circuits, circuit_is_up);
+}
+
+bool Health::works(const Placement& placement) const {
+  return std::ranges::all_of(placement.replicas, [&](const Replica& replica) { return works(replica); });
 }
 
 void Health::collect(const Place& place, Touched& touched) const {

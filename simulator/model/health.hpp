@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "model/names.hpp"
@@ -21,9 +20,10 @@ public:
   [[nodiscard]] bool up(LinkId link) const { return faults_ == 0 || link_faults_[link] == 0; }
   [[nodiscard]] bool up(NodeId node) const { return faults_ == 0 || node_faults_[node] == 0; }
   [[nodiscard]] bool all_up() const { return faults_ == 0; }
-  [[nodiscard]] bool carries(std::span<const ChannelId> route) const;
-  /// Whether the devices and routes of a placement are up: of all its replicas, or of one of so many.
-  [[nodiscard]] bool works(const Placement& placement, std::size_t replica = 0, std::size_t replicas = 1) const;
+  [[nodiscard]] bool carries(const Route& route) const;
+  /// Whether all its devices, routes and circuits are up.
+  [[nodiscard]] bool works(const Replica& replica) const;
+  [[nodiscard]] bool works(const Placement& placement) const;
   /// Counts changes, so that cached routes can tell when they are stale.
   [[nodiscard]] std::size_t version() const { return version_; }
 

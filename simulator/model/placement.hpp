@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "model/workload.hpp"
@@ -15,6 +14,7 @@ struct Binding {
   bool operator==(const Binding&) const = default;
 };
 
+/// The channels that data crosses from one place to another, in order.
 using Route = SmallVector<ChannelId, 4>;
 
 /// A slot of an STDM fabric, held from one board to another.
@@ -25,34 +25,36 @@ struct HeldCircuit {
   std::vector<std::uint32_t> arcs;
 };
 
-/// Devices and routes for a request, what they reserve, and what they give. Bindings and routes are listed replica by
-/// replica, in the order of the application's instances and connections.
-struct Placement {
-  SiteId site;
-  std::uint32_t hops = 0;  ///< links between the source's site and this one
+/// Where one copy of an application runs: a binding for each of its instances, and a route for each connection.
+struct Replica {
   SmallVector<Binding, 1> bindings;
-  Route channels;  ///< all routes, end to end
-  SmallVector<std::uint32_t, 2> route_ends;
-  std::vector<HeldCircuit> circuits;
+  SmallVector<Route, 1> routes;
+  std::vector<HeldCircuit> circuits;  ///< sorted by connection
+
+  /// Whether the user would call the change a move: another site or variant, not just another device.
+  [[nodiscard]] bool is_move_from(const Replica& before, const Platform& platform) const;
+};
+
+/// Where all replicas of a request run, what they reserve together, and what they give.
+struct Placement {
+  SiteId site;             ///< that its tasks were placed at or around
+  std::uint32_t hops = 0;  ///< links between the source's site and this one
+  SmallVector<Replica, 1> replicas;
   Claims claims;
   Metrics metrics;
 
-  [[nodiscard]] std::span<const ChannelId> route(std::size_t connection) const {
-    const std::size_t first = connection == 0 ? 0 : route_ends[connection - 1];
-    return {channels.data() + first, route_ends[connection] - first};
-  }
-  /// Whether the user would call the change a move: another site or variant, not just another device.
+  [[nodiscard]] DeviceId first_device() const { return replicas[0].bindings[0].device; }
   [[nodiscard]] bool is_move_from(const Placement& before, const Platform& platform) const;
 };
 
-/// The two ends of a placement's connection.
+/// The two ends of a replica's connection.
 struct Ends {
   const Flow& flow;
   Place from;
   Place to;
 };
-Ends ends_of(const Platform& platform, const Application& application, const Placement& placement,
-             std::size_t connection, const Place& source);
+Ends ends_of(const Platform& platform, const TaskGraph& graph, const Replica& replica, std::size_t connection,
+             const Place& source);
 
 enum class Status : std::uint8_t { pending, waiting, running, down, departed, rejected, lost };
 

@@ -122,10 +122,12 @@ DeviceId Router::gateway(const Place& host, DeviceId board, const Placement& pla
   if (!host.node.valid() || host.device.valid() || !board.valid()) return {};
   const FabricId fabric = platform_.devices[board].fabric;
   if (!fabric.valid() || platform_.fabrics[fabric].has_circuits()) return {};
-  for (const Binding& binding : placement.bindings) {
-    if (binding.device.valid() && platform_.devices[binding.device].node == host.node &&
-        platform_.devices[binding.device].fabric == fabric)
-      return binding.device;
+  for (const Replica& replica : placement.replicas) {
+    for (const Binding& binding : replica.bindings) {
+      if (!binding.device.valid()) continue;
+      const Device& device = platform_.devices[binding.device];
+      if (device.node == host.node && device.fabric == fabric) return binding.device;
+    }
   }
   return {};
 }

@@ -44,6 +44,9 @@ struct Flow {
   // Set by prepare().
   std::size_t pieces = 1;  ///< into which its size is divided
   bool multicast = false;
+
+  /// What each of its connections carries.
+  [[nodiscard]] double mean_piece(double input) const { return size.mean(input) / static_cast<double>(pieces); }
 };
 
 /// One part of one task.

@@ -32,7 +32,7 @@ Json describe(const Placement& placement, const Request& request, const ClusterV
   Json json = Json::object();
   json["site"] = name_of(cluster.platform(), placement.site);
   json["tier"] = cluster.platform().tier_of(placement.site).name.text;
-  json["device"] = name_of(cluster.platform(), placement.bindings[0].device);
+  json["device"] = name_of(cluster.platform(), placement.first_device());
   json["hops"] = placement.hops;
   json["response_time_s"] = placement.metrics.response_time;
   json["price_per_month"] = placement.metrics.price;

@@ -5,18 +5,23 @@
 
 namespace kumosim {
 
-Mapping::Mapping(const Context& context, std::span<Binding> bindings, std::span<const Devices> eligible)
-    : context_(context), bindings_(bindings), eligible_(eligible) {
-  if (bindings.size() > 1) context.scratch.taken.resize(platform().devices.size());
-  for (std::size_t instance = 0; instance < bindings.size(); ++instance) {
-    variants_.push_back(&application().task_of(instance).variants[bindings[instance].variant]);
+Mapping::Mapping(const Context& context, Placement& placement, std::span<const Devices> eligible)
+    : context_(context), eligible_(eligible) {
+  for (Replica& replica : placement.replicas) {
+    for (Binding& binding : replica.bindings) {
+      variants_.push_back(&application().task_of(size()).variants[binding.variant]);
+      bindings_.push_back(&binding);
+    }
+  }
+  if (size() > 1) context.scratch.taken.resize(platform().devices.size());
+  for (std::size_t instance = 0; instance < size(); ++instance) {
     if (device(instance).valid()) assign(instance, device(instance));
   }
 }
 
 Mapping::~Mapping() {
-  for (const Binding& binding : bindings_) {
-    if (bindings_.size() > 1 && binding.device.valid()) context_.scratch.taken[binding.device] = {};
+  for (const Binding* binding : bindings_) {
+    if (size() > 1 && binding->device.valid()) context_.scratch.taken[binding->device] = {};
   }
 }
 
@@ -41,7 +46,7 @@ bool Mapping::fits(std::size_t instance, DeviceId device) const {
 }
 
 void Mapping::assign(std::size_t instance, DeviceId device) {
-  bindings_[instance].device = device;
+  bindings_[instance]->device = device;
   if (bindings_.size() == 1) return;
   for (std::size_t d = 0; d < dimension_count; ++d)
     context_.scratch.taken[device][d] += demand(instance, device).claim[d];
@@ -49,7 +54,7 @@ void Mapping::assign(std::size_t instance, DeviceId device) {
 }
 
 void Mapping::unassign(std::size_t instance) {
-  const DeviceId old = std::exchange(bindings_[instance].device, {});
+  const DeviceId old = std::exchange(bindings_[instance]->device, {});
   if (bindings_.size() == 1 || !old.valid()) return;
   for (std::size_t d = 0; d < dimension_count; ++d) context_.scratch.taken[old][d] -= demand(instance, old).claim[d];
   const auto [first, last] = spread_.equal_range(platform().devices[old].node);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <span>
 
@@ -31,8 +32,9 @@ public:
   /// Lower is better. A device that scores 0 is taken without looking further.
   using Score = std::function<double(std::size_t instance, DeviceId device)>;
 
-  /// `eligible` lists the devices for each instance. Instances that have a device keep it.
-  Mapping(const Context& context, std::span<Binding> bindings, std::span<const Devices> eligible);
+  /// Instances are numbered through all the replicas, and `eligible` lists the devices for each. Instances that have a
+  /// device keep it.
+  Mapping(const Context& context, Placement& placement, std::span<const Devices> eligible);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();
@@ -42,7 +44,7 @@ public:
   [[nodiscard]] const Application& application() const { return context_.application; }
   [[nodiscard]] const Request& request() const { return context_.request; }
   [[nodiscard]] std::size_t size() const { return bindings_.size(); }
-  [[nodiscard]] DeviceId device(std::size_t instance) const { return bindings_[instance].device; }
+  [[nodiscard]] DeviceId device(std::size_t instance) const { return bindings_[instance]->device; }
   [[nodiscard]] Devices eligible(std::size_t instance) const { return eligible_[instance]; }
   [[nodiscard]] const Demand& demand(std::size_t instance, DeviceId device) const {
     return variants_[instance]->demands[platform().devices[device].type];
@@ -79,7 +81,7 @@ private:
   [[nodiscard]] bool crowds_a_sibling(std::size_t instance, NodeId node) const;
 
   const Context& context_;
-  std::span<Binding> bindings_;
+  SmallVector<Binding*, 8> bindings_;
   std::span<const Devices> eligible_;
   SmallVector<const Variant*, 8> variants_;
   std::multimap<std::size_t, std::size_t> spread_;  // from a node to the instances on it that want no sibling there

@@ -41,10 +41,11 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
            ledger.free(platform_.resources.of(platform_.channel(link, obstacle.channel % 2 == 0))) <=
                ledger.free(platform_.resources.of(obstacle.channel));
   };
-  if (std::ranges::none_of(placement.bindings, [&](const Binding& binding) {
-        return binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_bad);
-      }))
-    return false;
+  const auto is_behind_bad = [&](const Binding& binding) {
+    return binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_bad);
+  };
+  const auto is_affected = [&](const Replica& replica) { return std::ranges::any_of(replica.bindings, is_behind_bad); };
+  if (std::ranges::none_of(placement.replicas, is_affected)) return false;
   const std::size_t before = avoided.size();
   for (std::size_t i = 0; i < eligible.size(); ++i) {
     if (i > 0 && eligible[i].data() == eligible[i - 1].data()) continue;
@@ -60,17 +61,18 @@ std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& 
   std::set<LinkId> avoided;
   const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided};
   const auto map = [&] {
-    Mapping mapping(context, {placement.bindings.data(), placement.bindings.size()},
-                    {eligible.data(), eligible.size()});
+    Mapping mapping(context, placement, {eligible.data(), eligible.size()});
     return policies_.mapping[application.family]->map(mapping);
   };
   if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
   std::optional<Obstacle> obstacle = connect(request, ledger, placement);
-  while (obstacle && placement.bindings.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
-    for (Binding& binding : placement.bindings) {
-      if (binding.device.valid() &&
-          std::ranges::any_of(platform_.links_to(binding.device), [&](LinkId link) { return avoided.contains(link); }))
-        binding.device = {};
+  while (obstacle && eligible.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
+    const auto is_avoided = [&](LinkId link) { return avoided.contains(link); };
+    for (Replica& replica : placement.replicas) {
+      for (Binding& binding : replica.bindings) {
+        if (binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_avoided))
+          binding.device = {};
+      }
     }
     if (!map()) break;
     obstacle = connect(request, ledger, placement);
@@ -78,37 +80,47 @@ std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& 
   return obstacle;
 }
 
-std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
-                                       bool with_spares) const {
-  const Application& application = workload_.application_of(request);
-  const std::size_t per_replica = application.graph.instances.size();
-  Placement placement = broken;
-  const auto usable = [&](std::size_t instance, DeviceId device, SiteId site) {
-    if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;
-    const Demand& demand =
-        demand_of(platform_, application.task_of(instance), {device, broken.bindings[instance].variant});
-    return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
-                                             [](Amount need, Amount free) { return need == 0 || need <= free; });
-  };
-  Eligible eligible;
-  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
-    DeviceId& device = placement.bindings[i].device;
-    const Task& task = application.task_of(i);
-    const std::size_t first = i - i % per_replica;
-    const SiteId site = platform_.devices[device.valid() ? device : broken.bindings[first].device].site;
-    if (task.at_source && site != request.source.site) return {};
+/// Takes the devices that no longer serve from a replica, hands its spares to its tasks, and lists where the rest may
+/// go. Returns false if a task would have to leave its site.
+bool Planner::open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
+                               Eligible& eligible) const {
+  const TaskGraph& graph = workload_.application_of(request).graph;
+  const SiteId first_site = platform_.devices[replica.bindings[0].device].site;
+  for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
+    Binding& binding = replica.bindings[instance];
+    const Task& task = graph.task_of(instance);
+    const SiteId site = binding.device.valid() ? platform_.devices[binding.device].site : first_site;
+    const auto usable = [&](DeviceId device) {
+      if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;
+      const Demand& demand = demand_of(platform_, task, {device, binding.variant});
+      return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
+                                               [](Amount need, Amount free) { return need == 0 || need <= free; });
+    };
+    if (task.at_source && site != request.source.site) return false;
     if (task.at_source && request.source.node.valid() &&
-        !(usable(i, device, site) && platform_.devices[device].node == request.source.node))
-      return {};
+        !(usable(binding.device) && platform_.devices[binding.device].node == request.source.node))
+      return false;
     eligible.push_back(task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site));
-    if (usable(i, device, site)) continue;
-    device = {};
-    for (std::size_t spare = i + 1; !task.spare && !device.valid() && spare < first + per_replica; ++spare) {
-      if (application.task_of(spare).spare && usable(i, placement.bindings[spare].device, site))
-        std::swap(device, placement.bindings[spare].device);
+    if (usable(binding.device)) continue;
+    binding.device = {};
+    for (std::size_t other = instance + 1; !task.spare && other < replica.bindings.size(); ++other) {
+      if (!graph.task_of(other).spare || !usable(replica.bindings[other].device)) continue;
+      std::swap(binding.device, replica.bindings[other].device);
+      break;
     }
   }
-  return complete(request, ledger, eligible, placement) ? std::nullopt : std::optional(std::move(placement));
+  return true;
+}
+
+std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
+                                       bool with_spares) const {
+  Placement placement = broken;
+  Eligible eligible;
+  for (Replica& replica : placement.replicas) {
+    if (!open_for_mending(request, ledger, with_spares, replica, eligible)) return {};
+  }
+  if (complete(request, ledger, eligible, placement)) return {};
+  return placement;
 }
 
 }  // namespace kumosim

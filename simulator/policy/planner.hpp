@@ -71,6 +71,9 @@ private:
   std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
                                    Placement& placement) const;
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;
+  bool open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
+                        Eligible& eligible) const;
+  bool add_routes(const Request& request, const Ledger& ledger, const Placement& placement, Replica& replica) const;
   bool add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const;
   [[nodiscard]] ChannelId among_twins(ChannelId channel, const Request& request, double bandwidth,
                                       const Ledger& ledger) const;

@@ -58,7 +58,9 @@ private:
     if (!obstacle) return;
     if (obstacles_ != nullptr && obstacle->kind >= Obstacle::Kind::device_full) {
       // A full site that would break the limits anyway is not the reason.
-      for (Binding& binding : placement.bindings) binding.device = {};
+      for (Replica& replica : placement.replicas) {
+        for (Binding& binding : replica.bindings) binding.device = {};
+      }
       const std::optional<Obstacle> if_empty = planner_.complete(request_, planner_.empty_, eligible, placement);
       if (const auto limit = if_empty ? std::nullopt : over_limit(placement.metrics)) obstacle = limit;
     }
@@ -79,7 +81,7 @@ private:
     for (std::uint32_t variant = 0; variant < task.variants.size(); ++variant) {
       const auto try_on = [&](Mapping::Devices devices) {
         Placement& placement = open_placement(site);
-        placement.bindings.push_back({{}, variant});
+        placement.replicas.emplace_back().bindings.push_back({{}, variant});
         attempt(placement, {devices});
       };
       for (const PoolId pool : platform_.sites[site.site].pools) {
@@ -146,14 +148,16 @@ private:
   }
 
   void try_around(const Router::Reachable& main, const SmallVector<std::uint32_t, 8>& variants) {
-    SmallVector<Binding, 1> bindings;
+    SmallVector<Replica, 1> replicas;
     Eligible eligible;
     std::vector<std::size_t> choice;
     for (std::size_t replica = 0; replica < application_.serving.replicas; ++replica) {
+      Replica& opened = replicas.emplace_back();
       TaskId last;
       Mapping::Devices devices;
       for (const Instance& instance : application_.graph.instances) {
-        if (std::exchange(last, instance.task) != instance.task) {
+        if (last != instance.task) {
+          last = instance.task;
           const TaskId leader = instance.leader.valid() ? application_.graph.tasks[last].leader : last;
           const SiteId site = site_for(leader, replica, variants, main.site);
           if (!site.valid()) return;
@@ -162,7 +166,7 @@ private:
                         : platform_.devices_in(site);
           choice.insert(choice.end(), {site, variants[last]});
         }
-        bindings.push_back({{}, variants[last]});
+        opened.bindings.push_back({{}, variants[last]});
         eligible.push_back(devices);
       }
     }
@@ -170,7 +174,7 @@ private:
     if (std::ranges::none_of(eligible, at_main) || std::ranges::count(tried_, choice) > 0) return;
     tried_.push_back(std::move(choice));
     Placement& placement = open_placement(main);
-    placement.bindings = std::move(bindings);
+    placement.replicas = std::move(replicas);
     attempt(placement, eligible);
   }
 

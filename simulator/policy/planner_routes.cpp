@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/assessment.hpp"
 #include "model/prediction.hpp"
 #include "policy/planner.hpp"
 
@@ -20,18 +21,27 @@ SlotTable free_slots(const Fabric& fabric, const Ledger& ledger, const Health& h
 
 /// The circuits that one placement wants of one fabric.
 struct Wanted {
-  SlotDemands demands;
-  std::vector<std::pair<std::uint32_t, std::size_t>> served;  // a connection, and a demand that carries it
-  std::map<std::pair<std::uint32_t, std::size_t>, std::size_t> multicasts;
+  /// A connection of a replica, and a demand that carries it.
+  struct Served {
+    Replica* replica;
+    std::uint32_t connection;
+    DeviceId receiver;
+    std::size_t demand;
+  };
 
-  void add(std::uint32_t connection, const Flow& flow, std::size_t sender, std::uint32_t from, std::uint32_t to,
+  SlotDemands demands;
+  std::vector<Served> served;
+  std::map<std::tuple<const Replica*, std::uint32_t, std::size_t>, std::size_t> multicasts;  // by stream and sender
+
+  void add(const Platform& platform, Replica& replica, std::uint32_t connection, InstanceId sender, const Ends& ends,
            std::size_t count) {
-    const std::size_t first =
-        flow.multicast ? multicasts.try_emplace({flow.stream, sender}, demands.size()).first->second : demands.size();
-    if (first == demands.size()) demands.resize(first + count, {from, {}});
+    std::size_t first = demands.size();
+    if (ends.flow.multicast) first = multicasts.try_emplace({&replica, ends.flow.stream, sender}, first).first->second;
+    if (first == demands.size()) demands.resize(first + count, {platform.devices[ends.from.device].board, {}});
+    const std::uint32_t to = platform.devices[ends.to.device].board;
     for (std::size_t i = first; i < first + count; ++i) {
       if (std::ranges::count(demands[i].destinations, to) == 0) demands[i].destinations.push_back(to);
-      served.emplace_back(connection, i);
+      served.push_back({&replica, connection, ends.to.device, i});
     }
   }
 };
@@ -39,30 +49,29 @@ struct Wanted {
 }  // namespace
 
 bool Planner::add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const {
-  const Application& application = workload_.application_of(request);
-  const std::size_t count = application.graph.connections.size();
+  const TaskGraph& graph = workload_.application_of(request).graph;
   std::map<const Fabric*, Wanted> by_fabric;
-  for (std::uint32_t i = 0; i < application.serving.replicas * count; ++i) {
-    const Ends ends = ends_of(platform_, application, placement, i, request.source);
-    const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device);
-    if (fabric == nullptr) continue;
-    const std::size_t sender =
-        i / count * application.graph.instances.size() + application.graph.connections[i % count].from;
-    by_fabric[fabric].add(i, ends.flow, sender, platform_.devices[ends.from.device].board,
-                          platform_.devices[ends.to.device].board, circuits_needed(ends.flow, *fabric));
+  for (Replica& replica : placement.replicas) {
+    for (std::uint32_t connection = 0; connection < graph.connections.size(); ++connection) {
+      const Fabric* fabric = circuit_fabric_of(platform_, graph, replica, connection);
+      if (fabric == nullptr) continue;
+      const Ends ends = ends_of(platform_, graph, replica, connection, request.source);
+      by_fabric[fabric].add(platform_, replica, connection, graph.connections[connection].from, ends,
+                            circuits_needed(ends.flow, *fabric));
+    }
   }
   for (const auto& [fabric, wanted] : by_fabric) {
     const std::optional<Circuits> circuits =
         policies_.routing->route(wanted.demands, free_slots(*fabric, ledger, health_));
     if (!circuits) return false;
-    for (const auto& [connection, demand] : wanted.served) {
-      const DeviceId receiver = ends_of(platform_, application, placement, connection, request.source).to.device;
-      const Circuit& circuit = (*circuits)[demand];
-      placement.circuits.push_back({platform_.devices[receiver].fabric, connection, circuit.slot,
-                                    circuit.path_to(platform_.devices[receiver].board, fabric->topology())});
+    for (const Wanted::Served& served : wanted.served) {
+      const Device& receiver = platform_.devices[served.receiver];
+      const Circuit& circuit = (*circuits)[served.demand];
+      served.replica->circuits.push_back(
+          {receiver.fabric, served.connection, circuit.slot, circuit.path_to(receiver.board, fabric->topology())});
     }
   }
-  std::ranges::stable_sort(placement.circuits, {}, &HeldCircuit::connection);
+  for (Replica& replica : placement.replicas) std::ranges::stable_sort(replica.circuits, {}, &HeldCircuit::connection);
   return true;
 }
 
@@ -85,30 +94,37 @@ ChannelId Planner::among_twins(ChannelId channel, const Request& request, double
   return usable[bandwidth > 0 ? 0 : request.id % usable.size()];
 }
 
-std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& ledger, Placement& placement) const {
-  const Application& application = workload_.application_of(request);
-  placement.channels.clear();
-  placement.route_ends.clear();
-  placement.circuits.clear();
-  if (!platform_.fabrics.empty() && !add_circuits(request, ledger, placement))
-    return Obstacle{Obstacle::Kind::slots_full, placement.site, {}};
-  auto circuit = placement.circuits.begin();
-  for (std::size_t i = 0; i < application.serving.replicas * application.graph.connections.size(); ++i) {
-    const Ends ends = ends_of(platform_, application, placement, i, request.source);
-    const std::size_t first = placement.channels.size();
+bool Planner::add_routes(const Request& request, const Ledger& ledger, const Placement& placement,
+                         Replica& replica) const {
+  const TaskGraph& graph = workload_.application_of(request).graph;
+  replica.routes.resize(graph.connections.size());
+  auto circuit = replica.circuits.begin();
+  for (std::size_t connection = 0; connection < graph.connections.size(); ++connection) {
+    const Ends ends = ends_of(platform_, graph, replica, connection, request.source);
+    Route& route = replica.routes[connection];
+    route.clear();
     if (const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device)) {
-      while (circuit->connection < i) ++circuit;
+      while (circuit->connection < connection) ++circuit;
       for (const std::uint32_t arc : circuit->arcs)
-        placement.channels.push_back(platform_.channel(fabric->cables.at(arc / 2), arc % 2 == 0));
-    } else if (!router_.append(ends, placement, placement.channels)) {
-      return Obstacle{Obstacle::Kind::no_route, placement.site, {}};
+        route.push_back(platform_.channel(fabric->cables.at(arc / 2), arc % 2 == 0));
+    } else if (!router_.append(ends, placement, route)) {
+      return false;
     }
-    for (std::size_t hop = first; hop < placement.channels.size(); ++hop) {
-      ChannelId& channel = placement.channels[hop];
+    for (ChannelId& channel : route) {
       if (platform_.links[Platform::link_of(channel)].twin.valid())
         channel = among_twins(channel, request, ends.flow.bandwidth, ledger);
     }
-    placement.route_ends.push_back(static_cast<std::uint32_t>(placement.channels.size()));
+  }
+  return true;
+}
+
+std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& ledger, Placement& placement) const {
+  const Application& application = workload_.application_of(request);
+  for (Replica& replica : placement.replicas) replica.circuits.clear();
+  if (!platform_.fabrics.empty() && !add_circuits(request, ledger, placement))
+    return Obstacle{Obstacle::Kind::slots_full, placement.site, {}};
+  for (Replica& replica : placement.replicas) {
+    if (!add_routes(request, ledger, placement, replica)) return Obstacle{Obstacle::Kind::no_route, placement.site, {}};
   }
   assess(platform_, application, request, placement);
   for (const Claim& claim : placement.claims) {

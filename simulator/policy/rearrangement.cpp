@@ -3,9 +3,42 @@
 #include <algorithm>
 #include <bit>
 
-#include "model/prediction.hpp"
+#include "model/assessment.hpp"
 
 namespace kumosim {
+namespace {
+
+/// The same devices, reached over other choices among parallel links.
+std::vector<Placement> over_twins(const Planner& planner, const Placement& placement) {
+  constexpr std::size_t most = 64;
+  const Platform& platform = planner.platform();
+  std::vector<Placement> found;
+  const auto vary = [&](std::size_t replica, std::size_t connection, std::size_t hop) {
+    const ChannelId own = placement.replicas[replica].routes[connection][hop];
+    const LinkId link = Platform::link_of(own);
+    if (!platform.links[link].twin.valid()) return;
+    if (found.empty()) found.push_back(placement);
+    const std::size_t known = found.size();
+    for (ChannelId twin = platform.twin_of(own); Platform::link_of(twin) != link; twin = platform.twin_of(twin)) {
+      if (!planner.health().up(Platform::link_of(twin))) continue;
+      for (std::size_t i = 0; i < known && found.size() < most; ++i) {
+        Placement other = found[i];
+        other.replicas[replica].routes[connection][hop] = twin;
+        found.push_back(std::move(other));
+      }
+    }
+  };
+  for (std::size_t replica = 0; replica < placement.replicas.size(); ++replica) {
+    const auto& routes = placement.replicas[replica].routes;
+    for (std::size_t connection = 0; connection < routes.size(); ++connection) {
+      for (std::size_t hop = 0; hop < routes[connection].size(); ++hop) vary(replica, connection, hop);
+    }
+  }
+  if (!found.empty()) found.erase(found.begin());
+  return found;
+}
+
+}  // namespace
 
 std::uint32_t Rearrangement::pool_index(PoolId pool) {
   const auto [found, is_new] = pools_.try_emplace(pool, static_cast<std::uint32_t>(problem_.pools.size()));
@@ -41,7 +74,7 @@ std::uint32_t Rearrangement::row_of(ResourceId resource, std::size_t bit) {
 Assignment::Option Rearrangement::option_for(const Request& request, const Placement& placement, double cost) {
   Assignment::Option option;
   option.cost = cost;
-  const PoolId pool = cluster_.platform().devices[placement.bindings[0].device].pool;
+  const PoolId pool = cluster_.platform().devices[placement.first_device()].pool;
   if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
   for (const Claim& claim : placement.claims) {
     if (option.pool != Assignment::none && cluster_.platform().resources.device(claim.resource).valid()) {
@@ -68,35 +101,21 @@ std::vector<Placement> Rearrangement::alternatives(const Request& request, const
   // A site that is full now may have room once others have left it.
   for (Placement& placement : planner.candidates(request, planner.empty_ledger())) {
     const auto like = [&](const Placement& other) { return !placement.is_move_from(other, cluster_.platform()); };
-    if (placement.circuits.empty() && std::ranges::none_of(found, like)) found.push_back(std::move(placement));
+    const auto has_circuits = [](const Replica& replica) { return !replica.circuits.empty(); };
+    if (std::ranges::none_of(placement.replicas, has_circuits) && std::ranges::none_of(found, like))
+      found.push_back(std::move(placement));
   }
   return found;
 }
 
-/// A candidate takes the first of parallel links, so the others are offered too.
+/// A candidate takes one of parallel links, so the others are offered too.
 void Rearrangement::add_twins(const Request& request, std::vector<Placement>& placements) const {
-  constexpr std::size_t most_for_each = 64;
-  const Platform& platform = cluster_.platform();
   const Application& application = cluster_.workload().application_of(request);
-  for (std::size_t first = 0, count = application.graph.reserves_bandwidth ? placements.size() : 0; first < count;
-       ++first) {
-    std::vector<Route> routes;
-    for (std::size_t hop = 0; hop < placements[first].channels.size(); ++hop) {
-      const ChannelId own = placements[first].channels[hop];
-      const LinkId link = Platform::link_of(own);
-      if (!platform.links[link].twin.valid()) continue;
-      if (routes.empty()) routes.push_back(placements[first].channels);
-      const std::size_t known = routes.size();
-      for (ChannelId twin = platform.twin_of(own); Platform::link_of(twin) != link; twin = platform.twin_of(twin)) {
-        for (std::size_t i = 0;
-             i < known && routes.size() < most_for_each && cluster_.planner.health().up(Platform::link_of(twin)); ++i)
-          routes.emplace_back(Route(routes[i]))[hop] = twin;
-      }
-    }
-    for (std::size_t i = 1; i < routes.size(); ++i) {
-      Placement other = placements[first];
-      other.channels = routes[i];
-      assess(platform, application, request, other);
+  if (!application.graph.reserves_bandwidth || cluster_.platform().spec->links.empty()) return;
+  const std::size_t count = placements.size();
+  for (std::size_t first = 0; first < count; ++first) {
+    for (Placement& other : over_twins(cluster_.planner, placements[first])) {
+      assess(cluster_.platform(), application, request, other);
       if (request.accepts(other.metrics)) placements.push_back(std::move(other));
     }
   }
@@ -111,7 +130,7 @@ void Rearrangement::add(const Request& request, const Placement* current, double
   const Assignment::Option& now = item.options[0];
   for (const Assignment::Use& use : now.uses) problem_.capacity[use.row] += use.amount;
   if (current != nullptr && now.pool != Assignment::none) {
-    item.bin = bin_of(current->bindings[0].device);
+    item.bin = bin_of(current->first_device());
     for (std::size_t d = 0; d < dimension_count; ++d)
       problem_.capacity[problem_.pools[now.pool].row(item.bin, d)] += now.size[d];
   }
@@ -125,6 +144,7 @@ void Rearrangement::add(const Request& request, const Placement* current, double
     item.options.push_back(std::move(option));
     return false;
   });
+  placements.shrink_to_fit();
   members_.push_back({&request, current, std::move(placements)});
 }
 
@@ -146,7 +166,7 @@ Rearrangement::Result Rearrangement::solve(double effort) const {
     const Member& member = members_[i];
     Placement placement = option == 0 ? *member.current : member.placements[option - 1];
     if (bin != Assignment::none) {
-      DeviceId& device = placement.bindings[0].device;
+      DeviceId& device = placement.replicas[0].bindings[0].device;
       const PoolId pool = platform.devices[device].pool;
       device = platform.devices_in(pool)[bin];
       if (platform.pools[pool].wired && !cluster_.planner.reconnect(*member.request, placement))

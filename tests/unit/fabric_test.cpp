@@ -31,7 +31,7 @@ std::size_t detours(const Result& result, std::size_t request) {
   std::size_t total = 0;
   for (std::size_t i = 0; i < application.graph.connections.size(); ++i) {
     if (application.graph.connections[i].from.valid() && application.graph.connections[i].to.valid())
-      total += deployment.placement.route(i).size() - 1;
+      total += deployment.placement.replicas[0].routes[i].size() - 1;
   }
   return total;
 }
@@ -109,7 +109,7 @@ TEST_CASE("slices never share a board") {
     REQUIRE(result["departed"] == 60);
     std::map<std::size_t, std::vector<std::pair<double, double>>> held;
     for (std::size_t id = 0; id < 60; ++id) {
-      for (const Binding& binding : result.outcome.deployments[id].placement.bindings)
+      for (const Binding& binding : result.outcome.deployments[id].placement.replicas[0].bindings)
         held[binding.device].emplace_back(result.outcome.requests[id].placed_at, result.outcome.requests[id].ended_at);
     }
     for (auto& [board, spans] : held) {

@@ -192,7 +192,7 @@ workload:
   requests: {count: 1}
 failures: [{parts: s/n-0, at: 30.5 s}]
 )");
-  CHECK(result.outcome.deployments[0].placement.bindings[1].device.valid());
+  CHECK(result.outcome.deployments[0].placement.replicas[0].bindings[1].device.valid());
 }
 
 TEST_CASE("a task does not take a spare at another site") {
@@ -207,8 +207,8 @@ workload:
 failures: [{parts: u/n-0, at: 5 s}]
 simulation: {duration: 100 s}
 )");
-  CHECK(name_of(result.loaded.scenario.platform, result.outcome.deployments[0].placement.bindings[0].device) ==
-        "u/n-1/gpu-0");
+  CHECK(name_of(result.loaded.scenario.platform,
+                result.outcome.deployments[0].placement.replicas[0].bindings[0].device) == "u/n-1/gpu-0");
 }
 
 TEST_CASE("a deployment follows its source over a link that it has reserved itself") {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "model/assessment.hpp"
 #include "model/prediction.hpp"
 
 namespace kumosim {
@@ -37,20 +38,24 @@ Cluster::Cluster(const Scenario& scenario, const Planner& planner, const Executi
 void Cluster::verify_shape(const Request& request, Placement& placement) const {
   const Platform& platform = scenario_.platform;
   const Application& application = scenario_.workload.application_of(request);
-  if (placement.bindings.size() != application.instance_count() || placement.site >= platform.sites.size())
+  if (placement.replicas.size() != application.serving.replicas || placement.site >= platform.sites.size())
     throw ValueError("it does not give every task a device");
-  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
-    const Binding& binding = placement.bindings[i];
-    const Task& task = application.task_of(i);
-    if (task.spare && !binding.device.valid()) continue;
-    if (binding.device >= platform.devices.size() || binding.variant >= task.variants.size() ||
-        !demand_of(platform, task, binding).runs) {
-      throw ValueError(fmt::format("task {} cannot run on the device that it was given", task.name.text));
+  for (const Replica& replica : placement.replicas) {
+    if (replica.bindings.size() != application.graph.instances.size())
+      throw ValueError("it does not give every task a device");
+    for (std::size_t i = 0; i < replica.bindings.size(); ++i) {
+      const Binding& binding = replica.bindings[i];
+      const Task& task = application.task_of(i);
+      if (task.spare && !binding.device.valid()) continue;
+      if (binding.device >= platform.devices.size() || binding.variant >= task.variants.size() ||
+          !demand_of(platform, task, binding).runs) {
+        throw ValueError(fmt::format("task {} cannot run on the device that it was given", task.name.text));
+      }
+      if (!planner_.health().up(binding.device)) throw ValueError(name_of(platform, binding.device) + " is down");
     }
-    if (!planner_.health().up(binding.device)) throw ValueError(name_of(platform, binding.device) + " is down");
+    if (replica.routes.size() != application.graph.connections.size())
+      throw ValueError("it does not give every flow a route");
   }
-  if (placement.route_ends.size() != application.serving.replicas * application.graph.connections.size())
-    throw ValueError("it does not give every flow a route");
   assess(platform, application, request, placement);
 }
 

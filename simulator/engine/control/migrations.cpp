@@ -9,12 +9,14 @@ namespace {
 
 /// The first task that changes device, whose route the state takes.
 std::pair<DeviceId, DeviceId> first_change(const Placement& before, const Placement& after) {
-  for (std::size_t i = 0; i < before.bindings.size(); ++i) {
-    if (before.bindings[i].device.valid() && after.bindings[i].device.valid() &&
-        before.bindings[i] != after.bindings[i])
-      return {before.bindings[i].device, after.bindings[i].device};
+  for (std::size_t replica = 0; replica < before.replicas.size(); ++replica) {
+    const auto& from = before.replicas[replica].bindings;
+    const auto& to = after.replicas[replica].bindings;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      if (from[i].device.valid() && to[i].device.valid() && from[i] != to[i]) return {from[i].device, to[i].device};
+    }
   }
-  return {after.bindings[0].device, after.bindings[0].device};
+  return {after.first_device(), after.first_device()};
 }
 
 }  // namespace
@@ -207,7 +209,7 @@ void Migrations::switch_over(std::uint64_t key) {
 }
 
 void Migrations::complete(Migration& migration) {
-  const double loading = migration.record ? 0 : reload_time(scenario_.platform, migration.to, {});
+  const double loading = migration.record ? 0 : reload_time(scenario_.platform, migration.to, Placement{});
   cluster_[migration.id].moving = false;
   cluster_.occupy(migration.id, std::move(migration.to), loading);
   if (!migration.record) return;
@@ -249,8 +251,7 @@ void Migrations::call_off_broken() {
   const Health& health = context_.health;
   drop([&](const Migration& migration) {
     return !health.works(migration.to) || !health.works(cluster_[migration.id].placement) ||
-           (migration.detour && !health.works(*migration.detour)) ||
-           !health.carries({migration.route.data(), migration.route.size()});
+           (migration.detour && !health.works(*migration.detour)) || !health.carries(migration.route);
   });
 }
 

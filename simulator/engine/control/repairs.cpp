@@ -11,7 +11,9 @@ namespace kumosim {
 namespace {
 
 bool has_all_spares(const Placement& placement) {
-  return std::ranges::all_of(placement.bindings, [](const Binding& binding) { return binding.device.valid(); });
+  return std::ranges::all_of(placement.replicas, [](const Replica& replica) {
+    return std::ranges::all_of(replica.bindings, [](const Binding& binding) { return binding.device.valid(); });
+  });
 }
 
 }  // namespace
@@ -64,11 +66,12 @@ void Repairs::fail(std::uint64_t index) {
     const Deployment& deployment = cluster_[id];
     if (deployment.status != Status::running || health_.works(deployment.placement)) continue;
     const Application& application = scenario_.workload.application_of(deployment.request);
-    Placement in_use = deployment.placement;  // losing a spare interrupts nothing
-    for (std::size_t i = 0; i < in_use.bindings.size(); ++i)
-      in_use.bindings[i].device = application.task_of(i).spare ? DeviceId() : in_use.bindings[i].device;
-    for (std::size_t replica = 0; replica < application.serving.replicas; ++replica)
-      hit[id].push_back(!health_.works(in_use, replica, application.serving.replicas));
+    for (Replica in_use : deployment.placement.replicas) {
+      for (std::size_t i = 0; i < in_use.bindings.size(); ++i) {
+        if (application.task_of(i).spare) in_use.bindings[i].device = {};  // losing a spare interrupts nothing
+      }
+      hit[id].push_back(!health_.works(in_use));
+    }
   }
   hazard.record = outcome_.failures.size();
   outcome_.failures.push_back({hazard.part, agenda_.now(), infinity, hit.size()});
@@ -123,7 +126,7 @@ bool Repairs::rehome(RequestId id, bool was_serving) {
   const Placement& loaded = was_serving ? before : Placement{};
   const ApplicationId asked = scenario_.workload.requests[id].application;
   const ApplicationId fallback = scenario_.workload.applications[asked].serving.fallback_id;
-  std::optional<Placement> mended = before.bindings.empty()
+  std::optional<Placement> mended = before.replicas.empty()
                                         ? std::nullopt
                                         : cluster_.view().planner.mend(deployment.request, before, cluster_.ledger());
   if (!mended || !deployment.request.accepts(mended->metrics)) {
@@ -200,7 +203,7 @@ bool Repairs::leave_fallback(RequestId id) {
   const Placement& old = before_fallback_[id];
   std::optional<Placement> placement = in_place_of(id, [&](const ClusterView& view) {
     const std::optional<Placement> fresh = scenario_.policies.placement->place(asked, view).placement;
-    return fresh || old.bindings.empty() ? fresh : view.planner.mend(asked, old, view.ledger);
+    return fresh || old.replicas.empty() ? fresh : view.planner.mend(asked, old, view.ledger);
   });
   if (!placement || !asked.accepts(placement->metrics)) return false;
   cluster_.vacate(id);

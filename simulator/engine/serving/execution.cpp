@@ -82,7 +82,7 @@ void Execution::receive(Run& run, std::uint64_t tag) {
     const Path& path =
         way_of(run, run.ticket.replica * application.graph.connections.size() + (tag & ~BandwidthSharing::failed))
             ->path;
-    const bool is_up = context_.health.carries({path.channels.data(), path.channels.size()});
+    const bool is_up = context_.health.carries(Route(path.channels.begin(), path.channels.end()));
     end(run, is_up ? Failure::no_bandwidth : Failure::hardware);
   }
   if (run.over) return close(run);

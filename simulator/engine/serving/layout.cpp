@@ -8,8 +8,9 @@ namespace kumosim {
 namespace {
 
 void add_steps(const Platform& platform, const Placement& placement, const Layout* before, Layout& layout) {
-  for (std::size_t i = 0; i < placement.bindings.size(); ++i) {
-    const Binding& binding = placement.bindings[i];
+  for (std::size_t i = 0; i < layout.application->instance_count(); ++i) {
+    const std::size_t count = layout.application->graph.instances.size();
+    const Binding& binding = placement.replicas[i / count].bindings[i % count];
     const Task& task = layout.application->task_of(i);
     Layout::Step& step = layout.steps.emplace_back();
     if (task.spare) continue;
@@ -30,10 +31,12 @@ void add_legs(const Platform& platform, const Deployment& deployment, const Layo
               Layout& layout) {
   const Placement& placement = deployment.placement;
   std::set<std::tuple<std::uint32_t, std::size_t, std::size_t>> trunks;
-  for (std::size_t i = 0; i < placement.route_ends.size(); ++i) {
-    const Ends ends = ends_of(platform, *layout.application, placement, i, deployment.request.source);
+  const std::size_t count = layout.application->graph.connections.size();
+  for (std::size_t i = 0; i < placement.replicas.size() * count; ++i) {
+    const Replica& replica = placement.replicas[i / count];
+    const Ends ends = ends_of(platform, layout.application->graph, replica, i % count, deployment.request.source);
     Layout::Leg& leg = layout.legs.emplace_back();
-    Route route(placement.route(i).begin(), placement.route(i).end());
+    Route route = replica.routes[i % count];
     if (const Fabric* fabric = platform.circuit_fabric(ends.from.device, ends.to.device)) {
       const double rate = fabric->circuit_rate() * static_cast<double>(circuits_needed(ends.flow, *fabric));
       leg.pipe = std::make_shared<Network::Pipe>(Network::Pipe{rate, fabric->circuit_latency(route.size()), true, {}});
@@ -60,13 +63,12 @@ std::shared_ptr<Layout> make_layout(const Platform& platform, const Application&
   layout->application = &application;
   layout->has_joins =
       std::ranges::any_of(application.graph.instances, [](const Instance& instance) { return instance.inputs > 1; });
-  for (std::size_t replica = 0; replica < application.serving.replicas; ++replica) {
+  const double input = deployment.request.mean_input(application);
+  for (const Replica& replica : placement.replicas) {
     const SiteId site =
-        application.serving.replicas == 1
-            ? placement.site
-            : platform.devices[placement.bindings[replica * application.graph.instances.size()].device].site;
-    layout->replicas.push_back({predict_response_time(platform, application, deployment.request, placement, replica),
-                                site, platform.sites[site].tier});
+        placement.replicas.size() == 1 ? placement.site : platform.devices[replica.bindings[0].device].site;
+    layout->replicas.push_back(
+        {predict_response_time(platform, application.graph, replica, input), site, platform.sites[site].tier});
   }
   add_steps(platform, placement, before, *layout);
   add_legs(platform, deployment, before, network, *layout);

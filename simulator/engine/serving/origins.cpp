@@ -12,10 +12,13 @@ std::vector<Place> origins_of(const Platform& platform, const InvocationPlan& pl
   if (plan.origin == InvocationPlan::Origin::site) {
     for (const NodeId node : platform.sites[placement.site].nodes) origins.push_back(platform.place_of(node));
   }
-  for (std::size_t i = 0; plan.origin == InvocationPlan::Origin::group && i < placement.bindings.size(); ++i) {
-    if (!placement.bindings[i].device.valid()) continue;
-    const Place host = platform.place_of(platform.devices[placement.bindings[i].device].node);
-    if (std::ranges::count(origins, host) == 0) origins.push_back(host);
+  if (plan.origin != InvocationPlan::Origin::group) return origins;
+  for (const Replica& replica : placement.replicas) {
+    for (const Binding& binding : replica.bindings) {
+      if (!binding.device.valid()) continue;
+      const Place host = platform.place_of(platform.devices[binding.device].node);
+      if (std::ranges::count(origins, host) == 0) origins.push_back(host);
+    }
   }
   return origins;
 }
@@ -35,21 +38,21 @@ Origins::Origins(const Platform& platform, const Health& health, const Router& r
 /// Flows with a reservation keep the route on which it is held.
 std::shared_ptr<const Origins::Access> Origins::connect(const Place& origin) const {
   const Placement& placed = deployment_.placement;
-  Placement rerouted = placed;
-  rerouted.channels.clear();
+  const TaskGraph& graph = application_.graph;
   Access access;
-  for (std::size_t i = 0; i < placed.route_ends.size(); ++i) {
-    const Ends ends = ends_of(platform_, application_, placed, i, origin);
-    if (ends.flow.bandwidth > 0 || (ends.from.device.valid() && ends.to.device.valid())) {
-      rerouted.channels.insert(rerouted.channels.end(), placed.route(i).begin(), placed.route(i).end());
-    } else if (!router_.append(ends, placed, rerouted.channels)) {
-      return nullptr;
+  for (Replica rerouted : placed.replicas) {
+    for (std::size_t i = 0; i < rerouted.routes.size(); ++i) {
+      const Ends ends = ends_of(platform_, graph, rerouted, i, origin);
+      Route& route = rerouted.routes[i];
+      if (ends.flow.bandwidth == 0 && (!ends.from.device.valid() || !ends.to.device.valid())) {
+        route.clear();
+        if (!router_.append(ends, placed, route)) return nullptr;
+      }
+      access.ways.push_back(&network_.way({route.data(), route.size()}));
     }
-    rerouted.route_ends[i] = static_cast<std::uint32_t>(rerouted.channels.size());
-    access.ways.push_back(&network_.way(rerouted.route(i)));
+    access.predicted.push_back(
+        predict_response_time(platform_, graph, rerouted, deployment_.request.mean_input(application_)));
   }
-  for (std::size_t replica = 0; replica < application_.serving.replicas; ++replica)
-    access.predicted.push_back(predict_response_time(platform_, application_, deployment_.request, rerouted, replica));
   return std::make_shared<const Access>(std::move(access));
 }
 

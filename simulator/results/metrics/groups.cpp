@@ -33,7 +33,7 @@ struct Totals {
     outside += outcome.time_outside_limits;
     if (deployment.request.arrival < run.scenario.settings.warm_up) return;
     initial_satisfaction.add(run.satisfaction(id, outcome.initial));
-    const Metrics& last = deployment.placement.bindings.empty() ? outcome.initial : deployment.placement.metrics;
+    const Metrics& last = deployment.placement.replicas.empty() ? outcome.initial : deployment.placement.metrics;
     satisfaction.add(run.satisfaction(id, last));
     if (!run.was_placed(id)) return;
     initial_time.add(outcome.initial.response_time);

@@ -71,18 +71,19 @@ Tenancy tenancy_of(const Platform& platform, FabricId id, const Workload& worklo
     if (deployment.status != Status::running) continue;
     const Application& application = workload.application_of(deployment.request);
     const std::size_t shade = tenancy.applications.size();
-    for (std::size_t i = 0; i < deployment.placement.bindings.size(); ++i) {
-      const DeviceId device = deployment.placement.bindings[i].device;
-      if (!device.valid() || platform.devices[device].fabric != id) continue;
-      tenancy.boards.try_emplace(platform.devices[device].board, shade, application.task_of(i).name.text);
-      tenancy.applications.resize(shade + 1,
-                                  fmt::format("{} #{}", application.name.text, std::size_t{deployment.request.id}));
-    }
-    for (std::size_t i = 0; i < deployment.placement.route_ends.size() && tenancy.applications.size() > shade; ++i) {
-      const Ends ends = ends_of(platform, application, deployment.placement, i, deployment.request.source);
-      if (!ends.from.device.valid() || !ends.to.device.valid()) continue;
-      for (const ChannelId channel : deployment.placement.route(i))
-        tenancy.cables.try_emplace(Platform::link_of(channel), shade);
+    for (const Replica& replica : deployment.placement.replicas) {
+      for (std::size_t i = 0; i < replica.bindings.size(); ++i) {
+        const DeviceId device = replica.bindings[i].device;
+        if (!device.valid() || platform.devices[device].fabric != id) continue;
+        tenancy.boards.try_emplace(platform.devices[device].board, shade, application.graph.task_of(i).name.text);
+        tenancy.applications.resize(shade + 1,
+                                    fmt::format("{} #{}", application.name.text, std::size_t{deployment.request.id}));
+      }
+      for (std::size_t i = 0; i < replica.routes.size() && tenancy.applications.size() > shade; ++i) {
+        const Connection& connection = application.graph.connections[i];
+        if (!connection.from.valid() || !connection.to.valid()) continue;
+        for (const ChannelId channel : replica.routes[i]) tenancy.cables.try_emplace(Platform::link_of(channel), shade);
+      }
     }
   }
   return tenancy;

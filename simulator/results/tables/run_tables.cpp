@@ -44,7 +44,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
     const Placement& last = deployment.placement;
-    const bool ran = !last.bindings.empty();
+    const bool ran = !last.replicas.empty();
     const auto if_ran = [&](double value) { return ran ? value : undefined; };
     const InvocationStats::OfRequest invoked = run.recorded.invocations.of(request.id);
     table.row(std::size_t{request.id}, run.application(request.id).name.text, name_of(platform, request.source),
@@ -54,7 +54,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
               name_or_nothing(platform, outcome.initial_site), if_ran(outcome.initial.response_time),
               if_ran(outcome.initial.price), name_or_nothing(platform, last.site),
               ran ? std::string_view(platform.tier_of(last.site).name.text) : "",
-              ran ? name_of(platform, last.bindings[0].device) : "", if_ran(last.metrics.response_time),
+              ran ? name_of(platform, last.first_device()) : "", if_ran(last.metrics.response_time),
               if_ran(last.metrics.price), run.satisfaction(request.id, ran ? last.metrics : outcome.initial),
               std::size_t{outcome.moves}, outcome.bill, outcome.time_down, invoked.completed,
               std::size_t{invoked.failed}, mean_of(invoked.response_time, static_cast<double>(invoked.completed)),
@@ -174,31 +174,36 @@ void write_mappings(const Finished& run, const fs::path& folder) {
     return;
   CsvWriter table(folder / "mappings.csv", {"request", "replica", "task", "task_replica", "device"});
   for (const Deployment& deployment : run.outcome.deployments) {
-    const Application& application = run.scenario.workload.application_of(deployment.request);
-    for (std::size_t i = 0; i < deployment.placement.bindings.size(); ++i) {
-      const DeviceId device = deployment.placement.bindings[i].device;
-      table.row(std::size_t{deployment.request.id}, i / application.graph.instances.size(),
-                application.task_of(i).name.text,
-                std::size_t{application.graph.instances[i % application.graph.instances.size()].part},
-                device.valid() ? name_of(run.platform(), device) : "");
+    const TaskGraph& graph = run.scenario.workload.application_of(deployment.request).graph;
+    for (std::size_t replica = 0; replica < deployment.placement.replicas.size(); ++replica) {
+      for (std::size_t instance = 0; instance < graph.instances.size(); ++instance) {
+        const DeviceId device = deployment.placement.replicas[replica].bindings[instance].device;
+        table.row(std::size_t{deployment.request.id}, replica, graph.task_of(instance).name.text,
+                  std::size_t{graph.instances[instance].part}, device.valid() ? name_of(run.platform(), device) : "");
+      }
     }
   }
   table.close();
+}
+
+void write_circuit(const Platform& platform, RequestId request, const HeldCircuit& circuit, CsvWriter& table) {
+  const Topology& topology = platform.fabrics[circuit.fabric].topology();
+  const std::string name =
+      fmt::format("{} to {}", topology.tail(circuit.arcs.front()), topology.head(circuit.arcs.back()));
+  for (std::size_t hop = 0; hop < circuit.arcs.size(); ++hop) {
+    table.row(std::size_t{request}, name_of(platform, circuit.fabric), name, std::size_t{circuit.slot / 64},
+              std::size_t{circuit.slot % 64}, hop,
+              fmt::format("{}>{}", topology.tail(circuit.arcs[hop]), topology.head(circuit.arcs[hop])));
+  }
 }
 
 void write_circuits(const Finished& run, const fs::path& folder) {
   if (std::ranges::none_of(run.platform().fabrics, &Fabric::has_circuits)) return;
   CsvWriter table(folder / "circuits.csv", {"request", "fabric", "circuit", "lane", "slot", "hop", "link"});
   for (const Deployment& deployment : run.outcome.deployments) {
-    for (const HeldCircuit& circuit : deployment.placement.circuits) {
-      const Topology& topology = run.platform().fabrics[circuit.fabric].topology();
-      const std::string name =
-          fmt::format("{} to {}", topology.tail(circuit.arcs.front()), topology.head(circuit.arcs.back()));
-      for (std::size_t hop = 0; hop < circuit.arcs.size(); ++hop) {
-        table.row(std::size_t{deployment.request.id}, name_of(run.platform(), circuit.fabric), name,
-                  std::size_t{circuit.slot / 64}, std::size_t{circuit.slot % 64}, hop,
-                  fmt::format("{}>{}", topology.tail(circuit.arcs[hop]), topology.head(circuit.arcs[hop])));
-      }
+    for (const Replica& replica : deployment.placement.replicas) {
+      for (const HeldCircuit& circuit : replica.circuits)
+        write_circuit(run.platform(), deployment.request.id, circuit, table);
     }
   }
   table.close();
