@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/instants.hpp"
 #include "core/text.hpp"
 #include "input/tables/request_table.hpp"
 
@@ -95,7 +96,7 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
     });
   }
   if (const std::size_t late = std::erase_if(
-          workload.requests, [&](const Request& request) { return request.arrival >= settings.duration; });
+          workload.requests, [&](const Request& request) { return !is_before(request.arrival, settings.duration); });
       late > 0) {
     reading.warnings.push_back(spec.streams[0].where.message(
         "warning", fmt::format("{} requests arrive after simulation.duration and are left out", late)));

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/instants.hpp"
 #include "core/limits.hpp"
 
 namespace kumosim {
@@ -28,6 +29,17 @@ public:
     const double before = part == ends_.begin() ? 0 : part[-1];
     const double parts = static_cast<double>(part - ends_.begin()) + ratio(mass - before, *part - before);
     return even_time - within + parts * day / static_cast<double>(ends_.size());
+  }
+
+  /// The inverse of clock_time.
+  [[nodiscard]] double even_time(double clock_time) const {
+    if (ends_.empty()) return clock_time;
+    const double within = std::fmod(clock_time, day);
+    const double parts = within / day * static_cast<double>(ends_.size());
+    const std::size_t part = std::min(static_cast<std::size_t>(parts), ends_.size() - 1);
+    const double before = part == 0 ? 0 : ends_[part - 1];
+    const double mass = before + (parts - static_cast<double>(part)) * (ends_[part] - before);
+    return clock_time - within + mass / ends_.back() * day;
   }
 
 private:
@@ -82,8 +94,10 @@ std::uint32_t usual_objective(const Request& request) {
 
 void generate_requests(const Generator& generator, const Platform& platform, Random random,
                        std::vector<Request>& requests) {
-  const double in_time =
-      generator.gap.mean() > 0 ? (generator.until - generator.start) / generator.gap.mean() : infinity;
+  const DailyCurve curve(generator.daily_curve);
+  const double even_start = curve.even_time(generator.start);
+  const double even_until = generator.until == infinity ? infinity : curve.even_time(generator.until);
+  const double in_time = generator.gap.mean() > 0 ? (even_until - even_start) / generator.gap.mean() : infinity;
   if (std::min(static_cast<double>(generator.count), in_time) + static_cast<double>(requests.size()) >
       limits::requests) {
     throw ValueError(
@@ -92,15 +106,14 @@ void generate_requests(const Generator& generator, const Platform& platform, Ran
   std::vector<double> weights;
   for (const MixEntry& entry : generator.mix) weights.push_back(entry.weight + (weights.empty() ? 0 : weights.back()));
   if (weights.empty() || weights.back() == 0) throw ValueError("the mix needs an application with a weight above zero");
-  const DailyCurve curve(generator.daily_curve);
   Random gaps = random.child(0);
   Random kinds = random.child(1);
   double elapsed = 0;
   for (std::size_t number = 0; number < generator.count && requests.size() < limits::requests; ++number) {
     elapsed = generator.gap.is_constant() ? generator.gap.first * static_cast<double>(number)
                                           : elapsed + generator.gap.draw(gaps);
-    const double arrival = curve.clock_time(generator.start + elapsed);
-    if (arrival >= generator.until) break;
+    const double arrival = std::max(generator.start, curve.clock_time(even_start + elapsed));
+    if (!is_before(arrival, generator.until)) break;
     const std::size_t kind =
         generator.in_turn ? number % weights.size()
                           : static_cast<std::size_t>(
