@@ -1,8 +1,9 @@
 #include "policy/backfilling.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
+
+#include "core/instants.hpp"
 
 namespace kumosim {
 
@@ -37,7 +38,7 @@ public:
 private:
   struct Change {
     double time;
-    bool takes;  // at one time, what is given back comes first
+    bool takes;
     const Claims* claims;
   };
 
@@ -48,12 +49,30 @@ private:
         : pass_(&pass), planned_(&planned), running_(pass.queue_.expected_ends.begin()) {}
 
     [[nodiscard]] double next_time() const { return std::min(next_end(), next_planned()); }
-    Change pop() {
-      if (next_end() > next_planned()) return (*planned_)[index_++];
-      return {next_end(), false, &pass_->queue_.cluster.deployments[(running_++)->second].placement.claims};
+    /// Applies all changes of the next instant, and returns what they took.
+    SmallVector<const Claims*, 4> advance(Ledger& ledger) {
+      SmallVector<const Claims*, 4> taken;
+      const double time = next_time();
+      while (!is_before(time, next_time())) {
+        const Change change = pop();
+        if (change.takes) {
+          ledger.reserve(*change.claims);
+          taken.push_back(change.claims);
+        } else {
+          ledger.release(*change.claims);
+        }
+      }
+      return taken;
     }
 
   private:
+    Change pop() {
+      if (next_end() > next_planned()) return (*planned_)[index_++];
+      const double time = next_end();
+      const Deployment& ending = pass_->queue_.cluster.deployments[running_->second];
+      ++running_;
+      return {time, false, &ending.placement.claims};
+    }
     [[nodiscard]] double next_planned() const {
       return index_ < planned_->size() ? (*planned_)[index_].time : infinity;
     }
@@ -68,10 +87,8 @@ private:
   };
 
   /// When a request that has outlasted its estimate is expected to end, and one that takes no time.
-  [[nodiscard]] double soon() const { return std::nextafter(now_, infinity); }
-  static double end_of(double start, const Waiting& job) {
-    return std::max(start + job.estimate, std::nextafter(start, infinity));
-  }
+  [[nodiscard]] double soon() const { return just_after(now_); }
+  static double end_of(double start, const Waiting& job) { return std::max(start + job.estimate, just_after(start)); }
 
   [[nodiscard]] std::vector<Change> planned_without(RequestId skipped) const {
     std::vector<Change> changes;
@@ -81,27 +98,20 @@ private:
     for (const auto& [id, booking] : bookings_) {
       if (id == skipped) continue;
       changes.push_back({std::max(booking.start, soon()), true, &booking.placement.claims});
-      changes.push_back({std::max(booking.end, std::nextafter(soon(), infinity)), false, &booking.placement.claims});
+      changes.push_back({std::max(booking.end, just_after(soon())), false, &booking.placement.claims});
     }
-    std::ranges::stable_sort(changes, {}, [](const Change& change) { return std::pair(change.time, change.takes); });
+    std::ranges::stable_sort(changes, {}, &Change::time);
     return changes;
-  }
-
-  static void apply(const Change& change, Ledger& ledger) {
-    change.takes ? ledger.reserve(*change.claims) : ledger.release(*change.claims);
   }
 
   /// What stays free from the present of `future` until `end`. Gives up once the job cannot fit.
   std::optional<Ledger> window(Ledger ledger, Future future, double end, const Waiting* job, RequestId skipped) const {
-    double last_start = -infinity;
+    double last_start = 0;
     for (const auto& [id, booking] : bookings_)
       last_start = id == skipped ? last_start : std::max({last_start, booking.start, soon()});
     Ledger least = ledger;
-    while (future.next_time() < end && future.next_time() <= last_start) {
-      const Change change = future.pop();
-      apply(change, ledger);
-      if (!change.takes) continue;
-      least.intersect(ledger, *change.claims);
+    while (is_before(future.next_time(), end) && !is_before(last_start, future.next_time())) {
+      for (const Claims* taken : future.advance(ledger)) least.intersect(ledger, *taken);
       if (job != nullptr && !least.may_fit(job->application->least_claim)) return {};
     }
     return least;
@@ -116,7 +126,7 @@ private:
       return booker.status != Status::waiting || booker.request.source != entry.second.source;
     });
     if (repaired_or_failed ||
-        std::ranges::any_of(bookings_, [&](const auto& entry) { return entry.second.start < now_; }))
+        std::ranges::any_of(bookings_, [&](const auto& entry) { return is_before(entry.second.start, now_); }))
       bookings_.clear();
   }
 
@@ -143,7 +153,8 @@ private:
   /// For a request without a booking: all that is free if it ends before the first booking, else what none needs.
   bool try_behind(const Waiting& job) {
     if (!free_.may_fit(job.application->least_claim)) return false;
-    if (std::ranges::all_of(bookings_, [&](const auto& entry) { return end_of(now_, job) <= entry.second.start; }))
+    if (std::ranges::all_of(bookings_,
+                            [&](const auto& entry) { return !is_before(entry.second.start, end_of(now_, job)); }))
       return start(job, short_misfits_.fit(job, free_));
     if (!spare_) {
       const std::vector<Change> planned = planned_without({});
@@ -157,9 +168,9 @@ private:
     const double latest = booked == bookings_.end() ? infinity : booked->second.start;
     const std::vector<Change> planned = planned_without(job.id);
     Future future(*this, planned);
-    for (Ledger ledger = free_; future.next_time() < latest;) {
+    for (Ledger ledger = free_; is_before(future.next_time(), latest);) {
       const double time = future.next_time();
-      while (future.next_time() == time) apply(future.pop(), ledger);
+      future.advance(ledger);
       if (!ledger.may_fit(job.application->least_claim)) continue;
       const std::optional<Ledger> room = window(ledger, future, end_of(time, job), &job, job.id);
       std::optional<Placement> placement = room ? queue_.fit(job, *room) : std::nullopt;
