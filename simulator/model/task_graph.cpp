@@ -57,7 +57,12 @@ private:
     task.spread = true;
     task.parts = 1;
     for (const Site& site : platform_.sites) {
-      const auto runs = [&](DeviceId id) { return task.variants[0].demands[platform_.devices[id].type].runs; };
+      const auto runs = [&](DeviceId id) {
+        const auto runs_there = [&](const Variant& variant) {
+          return variant.demands[platform_.devices[id].type].runs;
+        };
+        return std::ranges::any_of(task.variants, runs_there);
+      };
       const auto capable = [&](NodeId id) { return std::ranges::any_of(platform_.nodes[id].devices, runs); };
       task.parts = std::max(task.parts, static_cast<std::size_t>(std::ranges::count_if(site.nodes, capable)));
     }
