@@ -16,7 +16,7 @@ workload:
   applications:
     analysis:
       tasks:
-        analyse: {device: gpu, needs: 1 GB, time: 5.8 s}
+        analyse: {device: gpu, needs: 25 GB, uses: 1 GB, time: 5.8 s}  # room for so many at once that none is slowed
       flows: [{from: source, to: analyse, size: 0.2 MB}]
       workers: unlimited
   invocations: {every: {exponential: 60 s}}

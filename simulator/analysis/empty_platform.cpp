@@ -7,9 +7,7 @@ namespace {
 std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
   const EmptyPlatform empty(scenario);
   Ledger ledger = empty.planner().empty_ledger();
-  const std::vector<Deployment> nobody;
-  const std::list<RequestId> none;
-  const ClusterView view{empty.planner(), ledger, nobody, none, 0, {}, false};
+  const ClusterView view = empty.view(ledger);
   std::set<SiteId> sites;
   for (const Request& request : scenario.workload.requests) {
     if (!ledger.may_fit(scenario.workload.application_of(request).least_claim)) continue;

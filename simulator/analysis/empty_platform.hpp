@@ -15,6 +15,10 @@ public:
         planner_(scenario.platform, scenario.workload, health_, scenario.policies.for_planner()) {}
 
   [[nodiscard]] const Planner& planner() const { return planner_; }
+  /// With nobody running, and this much free.
+  [[nodiscard]] ClusterView view(const Ledger& ledger) const {
+    return {planner_, ledger, no_load_, no_deployments_, none_running_, 0, {}};
+  }
   /// The metrics that are best for its objective within its limits, or nothing if it can never run.
   std::optional<Metrics> best(const Request& request);
 
@@ -23,6 +27,9 @@ private:
 
   Health health_;
   Planner planner_;
+  LoadView no_load_;
+  std::vector<Deployment> no_deployments_;
+  std::list<RequestId> none_running_;
   std::unordered_map<Key, SmallVector<Metrics, 3>, boost::hash<Key>> offers_;
 };
 

@@ -47,16 +47,14 @@ std::size_t most_admissible(const Scenario& scenario) {
   for (const Request& request : scenario.workload.requests) {
     const Application& application = scenario.workload.application_of(request);
     const bool may_escape = application.serving.fallback_id.valid() || !scenario.workload.source_moves.empty();
-    if (request.arrival < scenario.settings.warm_up || (!may_escape && !empty.best(request))) continue;
+    if (!scenario.settings.counts(request) || (!may_escape && !empty.best(request))) continue;
     ++admitted;
     const bool stays =
         !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();
     if (stays && !may_escape && application.instance_count() == 1 && !scenario.policies.queue->lets_wait())
       competing.push_back(&request);
   }
-  const std::vector<Deployment> nobody;
-  const std::list<RequestId> none;
-  const ClusterView view{empty.planner(), empty.planner().empty_ledger(), nobody, none, 0, {}, false};
+  const ClusterView view = empty.view(empty.planner().empty_ledger());
   for (const Crowd& group : crowded_moments(std::move(competing))) {
     Rearrangement problem(view);
     for (const Request* request : group) problem.add_newcomer(*request, 1, [](const Placement&) { return 0.0; });

@@ -4,7 +4,7 @@
 
 namespace kumosim {
 
-/// No policy could have admitted more of the requests that arrive after the warm-up than this.
+/// No policy could have admitted more of the requests that belong to the window than this.
 ///
 /// Requests are grouped so that those of a group are all present at one moment, and GLPK finds the most of each
 /// group that fit together. Without departures there is one group, and the bound is exact when it is proven.

@@ -12,6 +12,9 @@ struct Rejection {
   std::string reason;      ///< in full
 };
 
+/// The cause for a request that was neither placed nor turned away before the window closed.
+constexpr std::string_view still_waiting = "still_waiting";
+
 /// Why a request fits nowhere: the limit, device or link that stands in the way at each site.
 Rejection explain_rejection(const Planner& planner, const Request& request, const Ledger& ledger);
 

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "cli/commands.hpp"
 #include "core/output_folder.hpp"
 #include "core/text.hpp"
@@ -38,7 +36,7 @@ Outcome state_to_show(Scenario& scenario, const std::string& at) {
   if (scenario.platform.fabrics.empty() || requests.empty()) return {};
   double& end = scenario.settings.duration;
   if (!at.empty() || end == infinity)
-    end = std::nextafter(at.empty() ? requests.back().arrival : parse_quantity(at, Unit::time).value, infinity);
+    end = just_after(at.empty() ? requests.back().arrival : parse_quantity(at, Unit::time).value);
   std::erase_if(requests, [&](const Request& request) { return request.arrival >= end; });
   if (std::ranges::none_of(requests, &Request::until_done)) {
     for (Application& application : scenario.workload.applications)
@@ -47,10 +45,6 @@ Outcome state_to_show(Scenario& scenario, const std::string& at) {
   Observer nobody;
   Outcome outcome = simulate(scenario, nobody);
   outcome.end = end > 1e-12 ? end : 0;
-  for (std::size_t id = 0; id < requests.size(); ++id) {
-    if (outcome.deployments[id].status == Status::departed && outcome.requests[id].ended_at > end)
-      outcome.deployments[id].status = Status::running;
-  }
   return outcome;
 }
 

@@ -46,6 +46,11 @@ std::string Location::message(std::string_view severity, std::string_view cause)
 InputError::InputError(const std::vector<std::string>& messages)
     : std::runtime_error(fmt::format("{}", fmt::join(messages, "\n"))) {}
 
+std::logic_error lost_track_of(const std::string& what) {
+  return std::logic_error("the run has lost track of " + what +
+                          "; this is a fault in kumosim, so please report it with the scenario");
+}
+
 void Diagnostics::add(std::string message) {
   ++count_;
   // An anchor that is used twice would report each of its errors twice.

@@ -34,6 +34,9 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// For a run that cannot account for a request or an invocation. The program exits with status 1.
+std::logic_error lost_track_of(const std::string& what);
+
 /// Gathers errors, so that one pass reports them all.
 class Diagnostics {
 public:

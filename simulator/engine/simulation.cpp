@@ -3,12 +3,27 @@
 #include <fmt/format.h>
 
 #include "core/limits.hpp"
-#include "engine/control/repairs.hpp"
+#include "engine/control/admission.hpp"
+#include "engine/control/failures.hpp"
+#include "engine/control/mobility.hpp"
+#include "engine/control/reconciler.hpp"
 
 namespace kumosim {
 namespace {
 
-/// Wires the two planes together.
+class RealLoad final : public LoadView {
+public:
+  RealLoad(const DeviceModel& devices, const NetworkModel& network) : devices_(devices), network_(network) {}
+
+  [[nodiscard]] DeviceLoad of(DeviceId device) const override { return devices_.load_of(device); }
+  [[nodiscard]] ChannelLoad of(ChannelId channel) const override { return network_.load_of(channel); }
+
+private:
+  const DeviceModel& devices_;
+  const NetworkModel& network_;
+};
+
+/// Builds the parts from the bottom up, each on those before it, and takes the run from its warm-up to its end.
 class Simulation {
 public:
   Simulation(const Scenario& scenario, Observer& observer)
@@ -17,97 +32,158 @@ public:
         sample_every_(observer.wishes().sample_every),
         health_(scenario.platform),
         planner_(scenario.platform, scenario.workload, health_, scenario.policies.for_planner()),
-        network_(scenario.platform, health_, agenda_, scenario.settings.shortcuts,
-                 sample_every_ > 0 || scenario.settings.warm_up > 0),
-        processors_(scenario.platform, health_, agenda_),
-        context_{scenario.platform, health_, planner_.router(), agenda_, network_, processors_, observer},
-        services_(scenario, context_, [this](RequestId id) { admission_.leave_soon(id); }),
-        cluster_(scenario, planner_, context_, services_, outcome_),
-        migrations_(scenario, context_, cluster_, services_, outcome_,
-                    {[this] { room_freed(); }, [this](RequestId id) { repairs_.stranded(id); }}),
-        rounds_(scenario, context_, cluster_, migrations_, outcome_),
-        admission_(scenario, agenda_, cluster_, migrations_, rounds_,
-                   {[this] { room_freed(); }, [this](RequestId id) { repairs_.watch(id); }}, outcome_),
-        repairs_(
-            scenario, context_, health_, cluster_, services_, migrations_, rounds_, [this] { room_freed(); },
-            outcome_) {}
+        empty_(scenario),
+        devices_(scenario.platform, agenda_, observer),
+        network_(scenario.platform, agenda_, observer, scenario.settings.shortcuts),
+        load_(devices_, network_),
+        ground_{scenario, health_, planner_, window_, agenda_, devices_, network_, load_, observer},
+        serving_(ground_),
+        cluster_(ground_, serving_),
+        control_{scenario, window_, agenda_, cluster_, outcome_},
+        migrations_(control_, network_),
+        reconciler_(control_, serving_, empty_.planner(), migrations_),
+        rounds_(control_, migrations_, observer.wishes().lp_folder),
+        admission_(control_, empty_, migrations_, rounds_),
+        failures_(control_, health_, migrations_, observer),
+        mobility_(control_, migrations_) {}
 
   Outcome run() {
     const SimulationSettings& settings = scenario_.settings;
-    if (settings.duration != infinity) {
-      agenda_.hold();
-      agenda_.at(settings.duration, Call::to<&Agenda::release>(&agenda_));
-    }
-    if (settings.warm_up > 0) agenda_.at(settings.warm_up, Call::to<&Simulation::warm_up>(this));
-    if (sample_every_ > 0) agenda_.at(sample_every_, Call::to<&Simulation::sample>(this, 1));
-    const auto report = [this] { observer_.progressed(agenda_.now(), admission_.arrived()); };
-    agenda_.run(report);
-    if (settings.duration == infinity) outlast_failures(report);
-    admission_.close();
-    repairs_.close();
-    cluster_.settle_accounts();
-    const Usage at_end = usage();
-    if (sample_every_ > 0) observer_.sampled(agenda_.now(), at_end);
+    agenda_.in_background(settings.warm_up, Phase::window, Call::to<&Simulation::open_window>(this));
+    agenda_.at(settings.duration, Phase::window, Call::to<&Simulation::close_window>(this));
+    plan_sample();
+    run_agenda();
+    outlast_waits();
+    if (window_ != Window::over) close_window();
+    if (sample_every_ > 0) observer_.sampled(agenda_.now(), usage());
+    serving_.give_up();
+    migrations_.call_off_all();
+    admission_.give_up();
     outcome_.end = agenda_.now();
-    outcome_.usage = at_end.since(agenda_.now() < settings.warm_up ? at_end : at_warm_up_);
-    outcome_.retries = services_.retries();
     outcome_.simgrid_flows = network_.simgrid_flows();
+    outcome_.deployments = cluster_.take_deployments();
+    check_requests();
+    take_back_late_departures();
     return std::move(outcome_);
   }
 
 private:
-  /// Requests and clients that wait may only need a repair. Where something is always broken, they give up in the end.
-  void outlast_failures(const std::function<void()>& report) {
-    constexpr std::size_t most_fruitless_recoveries = 1000;
-    const auto progress = [&] { return std::pair(admission_.waiting(), services_.completed()); };
-    for (std::size_t fruitless = 0; fruitless < most_fruitless_recoveries;) {
-      const auto before = progress();
-      if ((admission_.waiting() == 0 && !services_.has_idle_clients()) || !repairs_.await_recovery()) return;
-      agenda_.run(report);
-      fruitless = progress() == before ? fruitless + 1 : 0;
-    }
+  void run_agenda() {
+    agenda_.run([this] { observer_.progressed(agenda_.now(), admission_.arrived()); });
   }
 
-  /// Deployments that are down come before requests that wait.
-  void room_freed() {
-    repairs_.retry_soon();
-    admission_.room_freed();
+  /// What is left may only need a repair, or a trace to rise. Where something is always broken, it gives up in the end.
+  void outlast_waits() {
+    constexpr std::size_t most_fruitless_recoveries = 1000;
+    const auto progress = [&] { return std::pair(admission_.waiting(), serving_.completed()); };
+    std::size_t fruitless = 0;
+    while (true) {
+      const bool needs_repair = admission_.waiting() > 0 || serving_.awaits_repair();
+      const bool may_wait = needs_repair && fruitless < most_fruitless_recoveries;
+      const double recovery = may_wait ? failures_.next_recovery() : infinity;
+      const double change = network_.is_stalled() ? network_.next_change() : infinity;
+      if (std::min(recovery, change) == infinity) return;
+      const auto before = progress();
+      agenda_.prolong(std::min(recovery, change));
+      run_agenda();
+      if (progress() != before) {
+        fruitless = 0;
+      } else if (recovery <= change) {
+        ++fruitless;
+      }
+    }
   }
 
   Usage usage() {
     Usage measured;
-    processors_.measure(measured);
-    measured.channel_bytes = network_.carried();
+    devices_.measure(measured);
+    network_.measure(measured);
+    failures_.measure(measured);
     return measured;
   }
 
-  void warm_up() { at_warm_up_ = usage(); }
+  void open_window() {
+    window_ = Window::open;
+    if (agenda_.now() > 0) at_warm_up_ = usage();
+    observer_.window_opened(agenda_.now());
+  }
 
-  void sample(std::uint64_t number) {
-    if (number > limits::timed_events)
+  void close_window() {
+    const SimulationSettings& settings = scenario_.settings;
+    if (window_ == Window::warming_up) open_window();  // the run has ended within its warm-up
+    window_ = Window::over;
+    outcome_.window_end = settings.duration != infinity ? settings.duration : agenda_.now();
+    outcome_.usage = usage();
+    outcome_.usage.subtract(at_warm_up_);
+    observer_.window_closed(agenda_.now());
+    admission_.close();
+  }
+
+  void plan_sample() {
+    if (sample_every_ == 0) return;
+    ++samples_;
+    const double time = sample_every_ * static_cast<double>(samples_);
+    agenda_.in_background(time, Phase::last, Call::to<&Simulation::sample>(this));
+  }
+
+  void sample() {
+    if (samples_ > limits::timed_events) {
       throw InputError(
           {}, fmt::format("the run has more than the limit of {} samples; raise sample_every", limits::timed_events));
+    }
     observer_.sampled(agenda_.now(), usage());
-    agenda_.at(sample_every_ * static_cast<double>(number + 1), Call::to<&Simulation::sample>(this, number + 1));
+    plan_sample();
+  }
+
+  void check_requests() const {
+    for (const Deployment& deployment : outcome_.deployments) {
+      const bool was_placed = outcome_.requests[deployment.request.id].placed_at != infinity;
+      const bool has_run = deployment.status == Status::running || deployment.status == Status::departed ||
+                           deployment.status == Status::lost;
+      if (was_placed ? has_run : deployment.status == Status::rejected) continue;
+      throw lost_track_of(fmt::format("request {}", std::size_t{deployment.request.id}));
+    }
+  }
+
+  /// Those that stayed past the duration only to finish their work were still there when the window closed.
+  void take_back_late_departures() {
+    for (Deployment& deployment : outcome_.deployments) {
+      RequestOutcome& outcome = outcome_.requests[deployment.request.id];
+      if (outcome.ended_at == infinity || !is_before(outcome_.window_end, outcome.ended_at)) continue;
+      if (deployment.status == Status::departed) {
+        deployment.status = Status::running;
+        for (ReplicaStatus& replica : deployment.replicas) replica.state = ReplicaStatus::State::running;
+        outcome.ended_at = infinity;
+      } else {
+        outcome.ended_at = outcome_.window_end;
+      }
+    }
   }
 
   const Scenario& scenario_;
   Observer& observer_;
   double sample_every_;
+  std::size_t samples_ = 0;
+  Window window_ = Window::warming_up;
   Outcome outcome_;
   Usage at_warm_up_;
   Agenda agenda_;
   Health health_;
   Planner planner_;
-  Network network_;
-  Processors processors_;
-  Execution::Context context_;
-  Services services_;
+  EmptyPlatform empty_;
+  DeviceModel devices_;
+  NetworkModel network_;
+  RealLoad load_;
+  Serving::Ground ground_;
+  Serving serving_;
   Cluster cluster_;
+  ControlContext control_;
   Migrations migrations_;
+  Reconciler reconciler_;
   Rounds rounds_;
   Admission admission_;
-  Repairs repairs_;
+  Failures failures_;
+  Mobility mobility_;
 };
 
 }  // namespace

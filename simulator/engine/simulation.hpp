@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/observer.hpp"
 #include "engine/outcome.hpp"
 #include "policy/scenario.hpp"
 

@@ -5,50 +5,75 @@
 #include "model/prediction.hpp"
 
 namespace kumosim {
+namespace {
 
-void Assessment::add(const Replica& replica) {
-  add_devices(replica);
-  if (application_.graph.reserves_bandwidth) add_bandwidth(replica);
-  for (const HeldCircuit& circuit : replica.circuits) add_circuit(replica, circuit);
-  const double time = predict_response_time(platform_, application_.graph, replica, input_);
-  metrics_.response_time = std::max(metrics_.response_time, time);
+/// Calls `visit` with the task and the binding of each instance that has a device.
+template <class Visit>
+void for_each_binding(const TaskGraph& graph, const Replica& replica, Visit visit) {
+  for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
+    if (replica.bindings[instance].device.valid()) visit(graph.task_of(instance), replica.bindings[instance]);
+  }
 }
 
-void Assessment::add_devices(const Replica& replica) {
-  for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
-    const Binding& binding = replica.bindings[instance];
-    if (!binding.device.valid()) continue;
-    const Task& task = application_.graph.task_of(instance);
-    const Demand& demand = demand_of(platform_, task, binding);
-    const DeviceType& device = platform_.type_of(binding.device);
-    for (std::size_t d = 0; d < dimension_count; ++d) {
-      if (demand.claim[d] > 0) claims_.push_back({ResourceIds::of(binding.device, d), demand.claim[d]});
+/// Calls `visit` with each channel on which a connection reserves bandwidth, and with that bandwidth.
+template <class Visit>
+void for_each_reserved_channel(const Platform& platform, const TaskGraph& graph, const Replica& replica, Visit visit) {
+  if (!graph.reserves_bandwidth) return;
+  for (std::size_t connection = 0; connection < replica.routes.size(); ++connection) {
+    const double bandwidth = graph.flows[graph.connections[connection].flow].bandwidth;
+    if (bandwidth == 0 || circuit_fabric_of(platform, graph, replica, connection) != nullptr) continue;
+    for (const ChannelId channel : replica.routes[connection]) {
+      if (platform.type_of(channel).rate() != infinity) visit(channel, bandwidth);
     }
-    metrics_.price += device.price * demand.fraction;
+  }
+}
+
+}  // namespace
+
+Price price_of(const Platform& platform, const TaskGraph& graph, const Replica& replica) {
+  Price price;
+  for_each_binding(graph, replica, [&](const Task& task, const Binding& binding) {
+    const DeviceType& device = platform.type_of(binding.device);
+    double& kind = device.sharing == Sharing::reserved ? price.reserved : price.by_use;
+    kind += device.price * demand_of(platform, task, binding).fraction;
+  });
+  for_each_reserved_channel(platform, graph, replica, [&](ChannelId channel, double bandwidth) {
+    const LinkType& link = platform.type_of(channel);
+    price.reserved += link.price * bandwidth / link.rate();
+  });
+  return price;
+}
+
+void Assessment::add_metrics(const Replica& replica) {
+  const TaskGraph& graph = application_.graph;
+  const Price price = price_of(platform_, graph, replica);
+  metrics_.price += price.reserved + price.by_use;
+  metrics_.response_time = std::max(metrics_.response_time, predict_response_time(platform_, graph, replica, input_));
+  for_each_binding(graph, replica, [&](const Task& task, const Binding& binding) {
+    const Power& device = platform_.type_of(binding.device).power;
     const Power& node = platform_.nodes[platform_.devices[binding.device].node].type->power;
-    const double watts = (device.power.busy - device.power.idle) * demand.load + node.busy - node.idle;
-    if (watts <= 0 || task.spare) continue;
+    const double watts = (device.busy - device.idle) * demand_of(platform_, task, binding).load + node.busy - node.idle;
+    if (watts <= 0 || task.spare) return;
     // Only one replica serves each invocation.
     metrics_.energy +=
         watts * mean_task_time(platform_, task, binding, input_) / static_cast<double>(application_.serving.replicas);
-  }
+  });
 }
 
-void Assessment::add_bandwidth(const Replica& replica) {
-  const TaskGraph& graph = application_.graph;
-  for (std::size_t connection = 0; connection < replica.routes.size(); ++connection) {
-    const double bandwidth = graph.flows[graph.connections[connection].flow].bandwidth;
-    if (bandwidth == 0 || circuit_fabric_of(platform_, graph, replica, connection) != nullptr) continue;
-    for (const ChannelId channel : replica.routes[connection]) {
-      const LinkType& link = platform_.type_of(channel);
-      if (link.rate() == infinity) continue;
-      claims_.push_back({platform_.resources.of(channel), bandwidth_amount(bandwidth)});
-      metrics_.price += link.price * bandwidth / link.rate();
+void Assessment::add_claims(const Replica& replica) {
+  for_each_binding(application_.graph, replica, [&](const Task& task, const Binding& binding) {
+    const Resources& claim = demand_of(platform_, task, binding).claim;
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      if (claim[d] > 0) claims_.push_back({ResourceIds::of(binding.device, d), claim[d]});
     }
-  }
+  });
+  for_each_reserved_channel(platform_, application_.graph, replica, [&](ChannelId channel, double bandwidth) {
+    claims_.push_back({platform_.resources.of(channel), bandwidth_amount(bandwidth)});
+  });
+  for (const HeldCircuit& circuit : replica.circuits) claim_circuit(replica, circuit);
 }
 
-void Assessment::add_circuit(const Replica& replica, const HeldCircuit& circuit) {
+void Assessment::claim_circuit(const Replica& replica, const HeldCircuit& circuit) {
   const Fabric& fabric = platform_.fabrics[circuit.fabric];
   const auto claim = [&](std::size_t arc) {
     claims_.push_back({fabric.slot_words.at(arc * fabric.type->stdm.value().lanes + circuit.slot / 64),
@@ -82,7 +107,10 @@ Claims Assessment::take_claims() {
 
 void assess(const Platform& platform, const Application& application, const Request& request, Placement& placement) {
   Assessment assessment(platform, application, request);
-  for (const Replica& replica : placement.replicas) assessment.add(replica);
+  for (const Replica& replica : placement.replicas) {
+    assessment.add_claims(replica);
+    assessment.add_metrics(replica);
+  }
   placement.metrics = assessment.metrics();
   placement.claims = assessment.take_claims();
 }

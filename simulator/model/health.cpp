@@ -23,6 +23,18 @@ bool Health::works(const Placement& placement) const {
   return std::ranges::all_of(placement.replicas, [&](const Replica& replica) { return works(replica); });
 }
 
+bool serves(const Workload& workload, const Health& health, const Request& request, const Replica& replica) {
+  if (health.works(replica)) return true;
+  if (!workload.invocations_of(request).has_origins()) return false;
+  const TaskGraph& graph = workload.application_of(request).graph;
+  Replica needed = replica;
+  for (std::size_t index = 0; index < graph.connections.size(); ++index) {
+    const Connection& connection = graph.connections[index];
+    if (connection.has_source() && graph.flows[connection.flow].bandwidth == 0) needed.routes[index].clear();
+  }
+  return health.works(needed);
+}
+
 void Health::collect(const Place& place, Touched& touched) const {
   if (place.device.valid()) {
     const Device& device = platform_.devices[place.device];

@@ -46,4 +46,8 @@ private:
   std::size_t version_ = 0;
 };
 
+/// Whether a replica of a request has all that it needs to serve. If its invocations come from other places than the
+/// source, they bring routes of their own for its shared flows from and to there.
+bool serves(const Workload& workload, const Health& health, const Request& request, const Replica& replica);
+
 }  // namespace kumosim

@@ -38,6 +38,22 @@ double LinkType::staged_time(double size) const {
   return finish + latencies;
 }
 
+double LinkType::capacity_between(double from, double to) const {
+  const auto sets_bandwidth = [](const LinkChange& change) { return change.bandwidth >= 0; };
+  auto next = std::ranges::upper_bound(trace, from, {}, &LinkChange::time);
+  const auto last = std::find_if(std::make_reverse_iterator(next), trace.rend(), sets_bandwidth);
+  double current = last == trace.rend() ? rate() : last->bandwidth * efficiency;
+  double bytes = 0;
+  double since = from;
+  for (; next != trace.end() && next->time < to; ++next) {
+    if (!sets_bandwidth(*next)) continue;
+    bytes += current * (next->time - since);
+    since = next->time;
+    current = next->bandwidth * efficiency;
+  }
+  return bytes + current * std::max(0.0, to - since);
+}
+
 double LinkType::stage_delay(double size) const {
   return stages.empty() ? 0 : std::max(0.0, staged_time(size) - size / rate());
 }

@@ -32,6 +32,8 @@ struct LinkType {
 
   /// The payload bytes a second that the link sustains.
   [[nodiscard]] double rate() const { return stages.empty() ? bandwidth * efficiency : staged_rate(); }
+  /// The payload bytes that it could carry one way in this time, as its trace goes.
+  [[nodiscard]] double capacity_between(double from, double to) const;
   /// What a lone transfer of this size takes beyond size / rate() and the latency, in constant time.
   [[nodiscard]] double stage_delay(double size) const;
 

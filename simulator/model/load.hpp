@@ -37,6 +37,9 @@ struct InvocationPlan {
   // Set by Application::prepare().
   enum class Origin { source, group, site, listed } origin = Origin::source;
   std::vector<Place> origins;
+
+  /// Whether they come from other places than the request's source.
+  [[nodiscard]] bool has_origins() const { return origin != Origin::source; }
 };
 
 /// What an application is asked to do: when its invocations come, and how large they are.

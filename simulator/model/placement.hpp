@@ -23,6 +23,8 @@ struct HeldCircuit {
   std::uint32_t connection = 0;
   std::uint32_t slot = 0;  ///< lane * 64 + slot
   std::vector<std::uint32_t> arcs;
+
+  bool operator==(const HeldCircuit&) const = default;
 };
 
 /// Where one copy of an application runs: a binding for each of its instances, and a route for each connection.
@@ -31,6 +33,7 @@ struct Replica {
   SmallVector<Route, 1> routes;
   std::vector<HeldCircuit> circuits;  ///< sorted by connection
 
+  bool operator==(const Replica&) const = default;
   /// Whether the user would call the change a move: another site or variant, not just another device.
   [[nodiscard]] bool is_move_from(const Replica& before, const Platform& platform) const;
 };
@@ -55,18 +58,5 @@ struct Ends {
 };
 Ends ends_of(const Platform& platform, const TaskGraph& graph, const Replica& replica, std::size_t connection,
              const Place& source);
-
-enum class Status : std::uint8_t { pending, waiting, running, down, departed, rejected, lost };
-
-/// A request, and what has become of it so far.
-struct Deployment {
-  Request request;  ///< its source and application follow moves and fallbacks
-  Status status = Status::pending;
-  bool moving = false;
-  double expected_end = infinity;
-  Placement placement;
-
-  [[nodiscard]] bool is_movable() const { return status == Status::running && !moving; }
-};
 
 }  // namespace kumosim

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "model/names.hpp"
@@ -218,6 +220,17 @@ Platform Platform::build(PlatformSpec description, Diagnostics& errors) {
   platform.spec = std::make_shared<const PlatformSpec>(std::move(description));
   Builder(platform, errors).build();
   return platform;
+}
+
+std::vector<ChannelId> Platform::twins_from(SiteId sender, LinkId link) const {
+  std::vector<ChannelId> channels;
+  LinkId twin = link;
+  do {
+    channels.push_back(channel(twin, links[twin].from == sender));
+    twin = links[twin].twin;
+  } while (twin.valid() && twin != link);
+  std::ranges::sort(channels);
+  return channels;
 }
 
 double Fabric::circuit_rate() const {

@@ -124,10 +124,11 @@ struct Platform {
   [[nodiscard]] ChannelId channel(LinkId link, bool forward) const {
     return ChannelId(2 * link + (forward || links[link].type->half_duplex ? 0 : 1));
   }
-  /// The same direction of the next parallel link.
-  [[nodiscard]] ChannelId twin_of(ChannelId id) const {
-    const Link& link = links[link_of(id)];
-    return channel(link.twin, links[link.twin].from == (id % 2 == 0 ? link.from : link.to));
+  /// The channels by which a link between sites, and all that are parallel to it, lead away from one of the two.
+  [[nodiscard]] std::vector<ChannelId> twins_from(SiteId sender, LinkId link) const;
+  /// Of a link between sites.
+  [[nodiscard]] SiteId other_end(LinkId link, SiteId site) const {
+    return SiteId(links[link].from == site ? links[link].to : links[link].from);
   }
   static LinkId link_of(ChannelId channel) { return LinkId(channel / 2); }
   [[nodiscard]] const LinkType& type_of(ChannelId channel) const { return *links[link_of(channel)].type; }

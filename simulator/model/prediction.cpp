@@ -67,13 +67,34 @@ double mean_task_time(const Platform& platform, const Task& task, const Binding&
   return task.variants[binding.variant].time.mean(own_input) / platform.type_of(binding.device).speed;
 }
 
-double predict_response_time(const Platform& platform, const TaskGraph& graph, const Replica& replica, double input) {
+double predict_response_time(const Platform& platform, const TaskGraph& graph, const Replica& replica, double input,
+                             std::vector<double>* starts) {
   const LoneTransfers transfers(platform, graph, replica, input);
+  if (starts != nullptr) starts->resize(graph.instances.size());
   const auto task_end = [&](std::size_t instance, double start) {
+    if (starts != nullptr) (*starts)[instance] = start;
     return start + mean_task_time(platform, graph.task_of(instance), replica.bindings[instance], input);
   };
   const auto transfer_end = [&](std::size_t connection, double start) { return start + transfers.time(connection); };
   return critical_path(graph, 0, task_end, transfer_end);
+}
+
+SiteId site_of_work(const Platform& platform, const TaskGraph& graph, std::span<const Replica> replicas, double input,
+                    SiteId preferred) {
+  SmallVector<std::pair<SiteId, double>, 4> times;
+  for (const Replica& replica : replicas) {
+    for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
+      const Binding& binding = replica.bindings[instance];
+      if (graph.task_of(instance).spare) continue;
+      const SiteId site = platform.devices[binding.device].site;
+      auto known = std::ranges::find_if(times, [&](const auto& entry) { return entry.first == site; });
+      if (known == times.end()) known = times.emplace(times.end(), site, 0);
+      known->second += mean_task_time(platform, graph.task_of(instance), binding, input);
+    }
+  }
+  if (times.empty()) return preferred;
+  const auto rank = [&](const auto& entry) { return std::pair(entry.second, entry.first == preferred); };
+  return std::ranges::max_element(times, {}, rank)->first;
 }
 
 std::size_t circuits_needed(const Flow& flow, const Fabric& fabric) {
@@ -83,7 +104,7 @@ std::size_t circuits_needed(const Flow& flow, const Fabric& fabric) {
 const Fabric* circuit_fabric_of(const Platform& platform, const TaskGraph& graph, const Replica& replica,
                                 std::size_t connection) {
   const Connection& joined = graph.connections[connection];
-  if (platform.fabrics.empty() || !joined.from.valid() || !joined.to.valid()) return nullptr;
+  if (platform.fabrics.empty() || joined.has_source()) return nullptr;
   return platform.circuit_fabric(replica.bindings[joined.from].device, replica.bindings[joined.to].device);
 }
 
@@ -96,14 +117,6 @@ double reload_time(const Platform& platform, const Replica& after, const Replica
     const DeviceType& device = platform.type_of(binding.device);
     time = std::max(time, device.clear_time + device.load_time);
   }
-  return time;
-}
-
-double reload_time(const Platform& platform, const Placement& after, const Placement& before) {
-  const bool is_alike = after.replicas.size() == before.replicas.size();
-  double time = 0;
-  for (std::size_t i = 0; i < after.replicas.size(); ++i)
-    time = std::max(time, reload_time(platform, after.replicas[i], is_alike ? before.replicas[i] : Replica{}));
   return time;
 }
 

@@ -65,6 +65,8 @@ struct Connection {
   std::uint32_t flow = 0;
   InstanceId from;
   InstanceId to;
+
+  [[nodiscard]] bool has_source() const { return !from.valid() || !to.valid(); }
 };
 
 /// What one invocation does: its tasks, and the data that flows between them.

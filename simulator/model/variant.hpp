@@ -18,10 +18,10 @@ struct Work {
 /// What a variant takes of one type of device.
 struct Demand {
   bool runs = false;
-  Resources needs{};
-  Resources claim{};    ///< what placing it reserves
-  double fraction = 0;  ///< of the device, for price and for use of a reserved device
-  double load = 1;      ///< of the device's compute, while it runs
+  Resources claim{};      ///< what placing it reserves
+  double fraction = 0;    ///< of the device, for its price and as the size of its reservation
+  double load = 1;        ///< of the device's compute, for each run
+  Amount run_memory = 0;  ///< what each run takes of a time-shared device
 };
 
 /// A way to run a task on one kind of device.
@@ -29,6 +29,7 @@ struct Variant {
   Name device;
   std::vector<Name> models;
   Resources needs{};
+  Resources uses{};  ///< by one run; nothing for all of its needs
   Work time;
   double load_time = 0;
   std::vector<Demand> demands;  ///< by device type; set by prepare()

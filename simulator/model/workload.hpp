@@ -79,6 +79,14 @@ struct Workload {
   [[nodiscard]] const Application& application_of(const Request& request) const {
     return applications[request.application];
   }
+  /// The application that it asked for, even while it runs as its fallback.
+  [[nodiscard]] const Application& asked_by(const Request& request) const {
+    return application_of(requests[request.id]);
+  }
+  /// A fallback is invoked as the application that was asked for.
+  [[nodiscard]] const InvocationPlan& invocations_of(const Request& request) const {
+    return asked_by(request).load.invocations;
+  }
 };
 
 }  // namespace kumosim

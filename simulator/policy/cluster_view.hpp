@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "model/deployment.hpp"
+#include "policy/load_view.hpp"
 #include "policy/planner.hpp"
 
 namespace kumosim {
@@ -12,11 +14,13 @@ namespace kumosim {
 struct ClusterView {
   const Planner& planner;
   const Ledger& ledger;
+  const LoadView& load;
   const std::vector<Deployment>& deployments;  ///< by request
   const std::list<RequestId>& running;         ///< placed and not yet gone, in that order; some may be down
   double now = 0;
-  Random random;          ///< the same for the whole run; take a child for each use
-  bool may_move = false;  ///< whether a placement decision may move others
+  Random random;                     ///< the same for the whole run; take a child for each use
+  bool may_move = false;             ///< whether a placement decision may move others
+  const Vacancy* vacancy = nullptr;  ///< if only one replica is to be placed
 
   [[nodiscard]] const Platform& platform() const { return planner.platform(); }
   [[nodiscard]] const Workload& workload() const { return planner.workload(); }
@@ -25,11 +29,16 @@ struct ClusterView {
   }
   /// The placements that fit now and keep the request's limits, nearest first.
   [[nodiscard]] std::vector<Placement> candidates(const Request& request) const {
-    return planner.candidates(request, ledger);
+    return planner.candidates(request, ledger, nullptr, vacancy);
+  }
+  /// See Planner::mend().
+  [[nodiscard]] std::optional<Placement> mend(const Request& request, const Placement& broken,
+                                              bool with_spares = false) const {
+    return planner.mend(request, broken, ledger, with_spares, vacancy);
   }
   /// The same system with other room free, to ask "what if".
   [[nodiscard]] ClusterView with(const Ledger& other) const {
-    return {planner, other, deployments, running, now, random, false};
+    return {planner, other, load, deployments, running, now, random, false, vacancy};
   }
 };
 

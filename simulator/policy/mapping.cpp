@@ -17,6 +17,14 @@ Mapping::Mapping(const Context& context, Placement& placement, std::span<const D
   for (std::size_t instance = 0; instance < size(); ++instance) {
     if (device(instance).valid()) assign(instance, device(instance));
   }
+  if (context.vacancy == nullptr) return;
+  for (const Replica* sibling : context.vacancy->siblings) {
+    for (std::size_t instance = 0; instance < sibling->bindings.size(); ++instance) {
+      const DeviceId taken = sibling->bindings[instance].device;
+      if (!taken.valid() || !application().task_of(instance).spread) continue;
+      spread_.emplace(platform().devices[taken].node, size() + instance);
+    }
+  }
 }
 
 Mapping::~Mapping() {

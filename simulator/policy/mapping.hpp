@@ -12,6 +12,12 @@
 
 namespace kumosim {
 
+/// One replica of a deployment that is to be placed while the others stay.
+struct Vacancy {
+  std::size_t replica = 0;
+  std::vector<const Replica*> siblings;
+};
+
 /// The work of giving each instance of an application a device, once sites and variants are chosen.
 class Mapping {
 public:
@@ -27,6 +33,7 @@ public:
     const Request& request;
     Scratch& scratch;
     const std::set<LinkId>& avoided;  ///< devices behind these links are not used
+    const Vacancy* vacancy = nullptr;
   };
   using Devices = std::span<const DeviceId>;
   /// Lower is better. A device that scores 0 is taken without looking further.

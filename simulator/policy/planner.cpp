@@ -56,17 +56,18 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
 }
 
 std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
-                                          Placement& placement) const {
+                                          const Vacancy* vacancy, Placement& placement) const {
   const Application& application = workload_.application_of(request);
   std::set<LinkId> avoided;
-  const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided};
+  const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided, vacancy};
   const auto map = [&] {
     Mapping mapping(context, placement, {eligible.data(), eligible.size()});
     return policies_.mapping[application.family]->map(mapping);
   };
   if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
+  const bool may_choose_again = eligible.size() > 1 || vacancy != nullptr;  // a lone new task is tried on each device
   std::optional<Obstacle> obstacle = connect(request, ledger, placement);
-  while (obstacle && eligible.size() > 1 && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
+  while (obstacle && may_choose_again && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
     const auto is_avoided = [&](LinkId link) { return avoided.contains(link); };
     for (Replica& replica : placement.replicas) {
       for (Binding& binding : replica.bindings) {
@@ -78,6 +79,22 @@ std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& 
     obstacle = connect(request, ledger, placement);
   }
   return obstacle;
+}
+
+bool Planner::is_at_source(const Request& request, DeviceId device) const {
+  const NodeId node = request.source.node;
+  if (node.valid() && platform_.nodes[node].devices.count > 0) return platform_.devices[device].node == node;
+  return platform_.devices[device].site == request.source.site;
+}
+
+bool Planner::is_at_source(const Request& request, const Replica& replica) const {
+  const TaskGraph& graph = workload_.application_of(request).graph;
+  for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
+    const DeviceId device = replica.bindings[instance].device;
+    const Task& task = graph.task_of(instance);
+    if (task.at_source && !task.leader.valid() && device.valid() && !is_at_source(request, device)) return false;
+  }
+  return true;
 }
 
 /// Takes the devices that no longer serve from a replica, hands its spares to its tasks, and lists where the rest may
@@ -96,10 +113,8 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
       return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
                                                [](Amount need, Amount free) { return need == 0 || need <= free; });
     };
-    if (task.at_source && site != request.source.site) return false;
-    if (task.at_source && request.source.node.valid() &&
-        !(usable(binding.device) && platform_.devices[binding.device].node == request.source.node))
-      return false;
+    if (task.at_source && binding.device.valid() && !is_at_source(request, binding.device)) return false;
+    if (task.at_source && request.source.node.valid() && !usable(binding.device)) return false;
     eligible.push_back(task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site));
     if (usable(binding.device)) continue;
     binding.device = {};
@@ -113,13 +128,13 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
 }
 
 std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
-                                       bool with_spares) const {
+                                       bool with_spares, const Vacancy* vacancy) const {
   Placement placement = broken;
   Eligible eligible;
   for (Replica& replica : placement.replicas) {
     if (!open_for_mending(request, ledger, with_spares, replica, eligible)) return {};
   }
-  if (complete(request, ledger, eligible, placement)) return {};
+  if (complete(request, ledger, eligible, vacancy, placement)) return {};
   return placement;
 }
 

@@ -47,16 +47,24 @@ public:
   [[nodiscard]] const Ledger& empty_ledger() const { return empty_; }
 
   /// A placement that fits the ledger and the request's limits for each site and choice of variants, nearest first.
-  /// What stood in the way of the others is added to `obstacles`, if given.
+  /// What stood in the way of the others is added to `obstacles`, if given. For a vacancy each has only that replica.
   std::vector<Placement> candidates(const Request& request, const Ledger& ledger,
-                                    std::vector<Obstacle>* obstacles = nullptr) const;
+                                    std::vector<Obstacle>* obstacles = nullptr, const Vacancy* vacancy = nullptr) const;
   /// Keeps what still works of a placement, moves the rest to its spares or to other devices of the same sites,
   /// and routes anew. The ledger must not hold the placement. Limits are not applied.
   /// `with_spares` also asks for a device for each spare that has been used up.
   [[nodiscard]] std::optional<Placement> mend(const Request& request, const Placement& broken, const Ledger& ledger,
-                                              bool with_spares = false) const;
-  /// Routes a placement anew after its devices were changed, whatever is reserved. False if no route works.
-  bool reconnect(const Request& request, Placement& placement) const { return !connect(request, empty_, placement); }
+                                              bool with_spares, const Vacancy* vacancy) const;
+  /// Routes a placement anew on the devices that it has. False if no route works, or the result does not fit.
+  bool reconnect(const Request& request, const Ledger& ledger, Placement& placement) const {
+    return !connect(request, ledger, placement);
+  }
+  /// Appends the route that a request's shared flow takes between two places, or returns false if none works.
+  bool shared_route(RequestId request, const Place& from, const Place& to, Route& route) const;
+  /// The same for a connection of a placement.
+  bool shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
+  /// Whether those of its tasks that must be at the request's source are.
+  [[nodiscard]] bool is_at_source(const Request& request, const Replica& replica) const;
   /// Whether it runs on one device, for which any other of its pool would do as well.
   [[nodiscard]] bool is_poolable(const Request& request, PoolId pool) const;
 
@@ -69,14 +77,14 @@ private:
   bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible, const Placement& placement,
                    std::set<LinkId>& avoided) const;
   std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
-                                   Placement& placement) const;
+                                   const Vacancy* vacancy, Placement& placement) const;
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;
   bool open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
                         Eligible& eligible) const;
   bool add_routes(const Request& request, const Ledger& ledger, const Placement& placement, Replica& replica) const;
   bool add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const;
-  [[nodiscard]] ChannelId among_twins(ChannelId channel, const Request& request, double bandwidth,
-                                      const Ledger& ledger) const;
+  void choose_twins(RequestId request, SiteId from, double bandwidth, const Ledger& ledger, Route& route) const;
+  [[nodiscard]] bool is_at_source(const Request& request, DeviceId device) const;
 
   const Platform& platform_;
   const Workload& workload_;

@@ -8,13 +8,15 @@ namespace kumosim {
 /// Lists the choices of sites and variants for one request. Mappings are never listed: there are too many.
 class Planner::Search {
 public:
-  Search(const Planner& planner, const Request& request, const Ledger& ledger, std::vector<Obstacle>* obstacles)
+  Search(const Planner& planner, const Request& request, const Ledger& ledger, std::vector<Obstacle>* obstacles,
+         const Vacancy* vacancy)
       : planner_(planner),
         platform_(planner.platform_),
         request_(request),
         application_(planner.workload_.application_of(request)),
         ledger_(ledger),
-        obstacles_(obstacles) {}
+        obstacles_(obstacles),
+        vacancy_(vacancy) {}
 
   std::vector<Placement> run() {
     if (!request_.pin.site.valid()) {
@@ -46,7 +48,7 @@ private:
   }
 
   void attempt(Placement& placement, const Eligible& eligible) {
-    std::optional<Obstacle> obstacle = planner_.complete(request_, ledger_, eligible, placement);
+    std::optional<Obstacle> obstacle = planner_.complete(request_, ledger_, eligible, vacancy_, placement);
     const auto over_limit = [&](const Metrics& metrics) -> std::optional<Obstacle> {
       if (!at_most(metrics.price, request_.max_price))
         return Obstacle{Obstacle::Kind::price_limit, placement.site, {}, metrics.price};
@@ -61,7 +63,8 @@ private:
       for (Replica& replica : placement.replicas) {
         for (Binding& binding : replica.bindings) binding.device = {};
       }
-      const std::optional<Obstacle> if_empty = planner_.complete(request_, planner_.empty_, eligible, placement);
+      const std::optional<Obstacle> if_empty =
+          planner_.complete(request_, planner_.empty_, eligible, vacancy_, placement);
       if (const auto limit = if_empty ? std::nullopt : over_limit(placement.metrics)) obstacle = limit;
     }
     note(*obstacle);
@@ -152,6 +155,7 @@ private:
     Eligible eligible;
     std::vector<std::size_t> choice;
     for (std::size_t replica = 0; replica < application_.serving.replicas; ++replica) {
+      if (vacancy_ != nullptr && replica != vacancy_->replica) continue;
       Replica& opened = replicas.emplace_back();
       TaskId last;
       Mapping::Devices devices;
@@ -190,6 +194,7 @@ private:
   const Application& application_;
   const Ledger& ledger_;
   std::vector<Obstacle>* obstacles_;
+  const Vacancy* vacancy_;
   Router::Sites sites_;
   std::vector<DeviceId> source_devices_;
   std::vector<std::vector<std::size_t>> tried_;
@@ -197,8 +202,8 @@ private:
 };
 
 std::vector<Placement> Planner::candidates(const Request& request, const Ledger& ledger,
-                                           std::vector<Obstacle>* obstacles) const {
-  return Search(*this, request, ledger, obstacles).run();
+                                           std::vector<Obstacle>* obstacles, const Vacancy* vacancy) const {
+  return Search(*this, request, ledger, obstacles, vacancy).run();
 }
 
 }  // namespace kumosim

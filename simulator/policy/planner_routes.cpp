@@ -75,23 +75,42 @@ bool Planner::add_circuits(const Request& request, const Ledger& ledger, Placeme
   return true;
 }
 
-/// A reservation takes the first of parallel links that has room. Shared flows are spread over those of equal latency.
-ChannelId Planner::among_twins(ChannelId channel, const Request& request, double bandwidth,
-                               const Ledger& ledger) const {
-  const LinkId first = Platform::link_of(channel);
-  const Link& link = platform_.links[first];
-  const std::uint32_t sender = channel % 2 == 0 ? link.from : link.to;
-  Route usable;
-  for (LinkId id = link.twin;; id = platform_.links[id].twin) {
-    const Link& twin = platform_.links[id];
-    const ChannelId other = platform_.channel(id, twin.from == sender);
-    const bool suits = bandwidth > 0 ? ledger.free(platform_.resources.of(other)) >= bandwidth_amount(bandwidth)
-                                     : twin.type->latency == link.type->latency;
-    if (suits && health_.up(id)) usable.push_back(other);
-    if (id == first) break;
+/// Of parallel links, a reservation takes the quickest that has room, and of those the cheapest. A shared flow takes
+/// the widest of the quickest, and requests are spread over those that are equal.
+void Planner::choose_twins(RequestId request, SiteId from, double bandwidth, const Ledger& ledger, Route& route) const {
+  if (platform_.spec->links.empty()) return;
+  SiteId sender = from;
+  for (ChannelId& channel : route) {
+    const LinkId own = Platform::link_of(channel);
+    if (platform_.links[own].role > Link::Role::site_link) continue;
+    const auto rank = [&](ChannelId twin) {
+      const LinkType& type = platform_.type_of(twin);
+      const bool has_room = bandwidth == 0 || ledger.free(platform_.resources.of(twin)) >= bandwidth_amount(bandwidth);
+      return std::tuple(!has_room, type.latency, bandwidth > 0 ? type.price / type.rate() : 0, -type.rate());
+    };
+    if (platform_.links[own].twin.valid()) {
+      Route best;
+      for (const ChannelId twin : platform_.twins_from(sender, own)) {
+        if (!health_.up(Platform::link_of(twin))) continue;
+        if (!best.empty() && rank(twin) < rank(best[0])) best.clear();
+        if (best.empty() || rank(twin) == rank(best[0])) best.push_back(twin);
+      }
+      channel = best[bandwidth > 0 ? 0 : request % best.size()];
+    }
+    sender = platform_.other_end(own, sender);
   }
-  if (usable.empty() || (bandwidth > 0 && usable.back() == channel)) return channel;
-  return usable[bandwidth > 0 ? 0 : request.id % usable.size()];
+}
+
+bool Planner::shared_route(RequestId request, const Place& from, const Place& to, Route& route) const {
+  if (!router_.append(from, to, route)) return false;
+  choose_twins(request, from.site, 0, empty_, route);
+  return true;
+}
+
+bool Planner::shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const {
+  if (!router_.append(ends, placement, route)) return false;
+  choose_twins(request, ends.from.site, 0, empty_, route);
+  return true;
 }
 
 bool Planner::add_routes(const Request& request, const Ledger& ledger, const Placement& placement,
@@ -110,10 +129,7 @@ bool Planner::add_routes(const Request& request, const Ledger& ledger, const Pla
     } else if (!router_.append(ends, placement, route)) {
       return false;
     }
-    for (ChannelId& channel : route) {
-      if (platform_.links[Platform::link_of(channel)].twin.valid())
-        channel = among_twins(channel, request, ends.flow.bandwidth, ledger);
-    }
+    choose_twins(request.id, ends.from.site, ends.flow.bandwidth, ledger, route);
   }
   return true;
 }

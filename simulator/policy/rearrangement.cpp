@@ -9,18 +9,19 @@ namespace kumosim {
 namespace {
 
 /// The same devices, reached over other choices among parallel links.
-std::vector<Placement> over_twins(const Planner& planner, const Placement& placement) {
+std::vector<Placement> over_twins(const Planner& planner, const Request& request, const Placement& placement) {
   constexpr std::size_t most = 64;
   const Platform& platform = planner.platform();
+  const TaskGraph& graph = planner.workload().application_of(request).graph;
   std::vector<Placement> found;
-  const auto vary = [&](std::size_t replica, std::size_t connection, std::size_t hop) {
+  const auto vary = [&](std::size_t replica, std::size_t connection, std::size_t hop, SiteId sender) {
     const ChannelId own = placement.replicas[replica].routes[connection][hop];
     const LinkId link = Platform::link_of(own);
     if (!platform.links[link].twin.valid()) return;
     if (found.empty()) found.push_back(placement);
     const std::size_t known = found.size();
-    for (ChannelId twin = platform.twin_of(own); Platform::link_of(twin) != link; twin = platform.twin_of(twin)) {
-      if (!planner.health().up(Platform::link_of(twin))) continue;
+    for (const ChannelId twin : platform.twins_from(sender, link)) {
+      if (twin == own || !planner.health().up(Platform::link_of(twin))) continue;
       for (std::size_t i = 0; i < known && found.size() < most; ++i) {
         Placement other = found[i];
         other.replicas[replica].routes[connection][hop] = twin;
@@ -31,7 +32,13 @@ std::vector<Placement> over_twins(const Planner& planner, const Placement& place
   for (std::size_t replica = 0; replica < placement.replicas.size(); ++replica) {
     const auto& routes = placement.replicas[replica].routes;
     for (std::size_t connection = 0; connection < routes.size(); ++connection) {
-      for (std::size_t hop = 0; hop < routes[connection].size(); ++hop) vary(replica, connection, hop);
+      SiteId sender = ends_of(platform, graph, placement.replicas[replica], connection, request.source).from.site;
+      for (std::size_t hop = 0; hop < routes[connection].size(); ++hop) {
+        const LinkId link = Platform::link_of(routes[connection][hop]);
+        if (platform.links[link].role > Link::Role::site_link) continue;
+        vary(replica, connection, hop, sender);
+        sender = platform.other_end(link, sender);
+      }
     }
   }
   if (!found.empty()) found.erase(found.begin());
@@ -114,7 +121,7 @@ void Rearrangement::add_twins(const Request& request, std::vector<Placement>& pl
   if (!application.graph.reserves_bandwidth || cluster_.platform().spec->links.empty()) return;
   const std::size_t count = placements.size();
   for (std::size_t first = 0; first < count; ++first) {
-    for (Placement& other : over_twins(cluster_.planner, placements[first])) {
+    for (Placement& other : over_twins(cluster_.planner, request, placements[first])) {
       assess(cluster_.platform(), application, request, other);
       if (request.accepts(other.metrics)) placements.push_back(std::move(other));
     }
@@ -169,7 +176,8 @@ Rearrangement::Result Rearrangement::solve(double effort) const {
       DeviceId& device = placement.replicas[0].bindings[0].device;
       const PoolId pool = platform.devices[device].pool;
       device = platform.devices_in(pool)[bin];
-      if (platform.pools[pool].wired && !cluster_.planner.reconnect(*member.request, placement))
+      if (platform.pools[pool].wired &&
+          !cluster_.planner.reconnect(*member.request, cluster_.planner.empty_ledger(), placement))
         return {{}, 0, infinity};
       assess(platform, cluster_.workload().application_of(*member.request), *member.request, placement);
     }

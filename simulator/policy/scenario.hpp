@@ -51,6 +51,11 @@ struct SimulationSettings {
   double duration = infinity;
   double warm_up = 0;
   bool shortcuts = true;
+
+  /// Whether the statistics of requests cover it. One that has no lifetime is there in the window whenever it came.
+  [[nodiscard]] bool counts(const Request& request) const {
+    return (request.lifetime == infinity && !request.until_done) || !is_before(request.arrival, warm_up);
+  }
 };
 
 /// All that a run needs. Policies keep state, so a scenario runs once.

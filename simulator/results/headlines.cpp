@@ -28,9 +28,10 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
   std::map<std::string_view, double> tiers;
   std::map<std::string_view, double> causes;
   for (const Deployment& deployment : run.outcome.deployments) {
-    if (deployment.request.arrival < run.scenario.settings.warm_up) continue;
-    if (deployment.placement.site.valid()) ++tiers[run.platform().tier_of(deployment.placement.site).name.text];
-    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[deployment.request.id].rejection.cause];
+    const RequestId id = deployment.request.id;
+    if (!run.counts(id)) continue;
+    if (run.was_placed(id)) ++tiers[run.platform().tier_of(run.site(id)).name.text];
+    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[id].rejection.cause];
   }
   lines.emplace_back("requests", fmt::format("{:.0f}: {:.0f} placed{}, {:.0f} rejected{}", s["requests"], s["placed"],
                                              counts(tiers), s["rejected"], counts(causes)));
@@ -49,11 +50,15 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
                                   ? "proven optimal"
                                   : fmt::format("{:.0f} not proven optimal (see rounds.csv)", s["unproven_rounds"])));
   }
-  if (s["moved"] > 0 && std::isfinite(s["mean_moved_score"])) {
-    lines.emplace_back(
-        "moves",
-        fmt::format("{:.0f}, mean score {:.4f}, {:.0f} against the user's own objective; satisfaction now {:.3f}",
-                    s["moved"], s["mean_moved_score"], s["moves_against_objective"], s["mean_satisfaction"]));
+  if (s["moved"] > 0) {
+    // Neither mean need exist: a move from a price of 0 has no score, and the request may not belong to the window.
+    const auto if_known = [&](const char* key, const char* label, int digits) {
+      return std::isfinite(s[key]) ? fmt::format("{} {:.{}f}", label, s[key], digits) : "";
+    };
+    lines.emplace_back("moves",
+                       fmt::format("{:.0f}{}, {:.0f} against the user's own objective{}", s["moved"],
+                                   if_known("mean_moved_score", ", mean score", 4), s["moves_against_objective"],
+                                   if_known("mean_satisfaction", "; satisfaction now", 3)));
   }
   if (s["migrations"] > 0)
     lines.emplace_back(
@@ -62,10 +67,13 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
     lines.emplace_back("waiting", fmt::format("mean {}, longest {}", time("mean_wait_s"), time("max_wait_s")));
   if (s["invocations"] > 0) {
     std::map<std::string_view, double> failures;
-    for (std::size_t i = 1; i < failure_names.size(); ++i)
+    for (std::size_t i = 1; i <= failure_causes; ++i)
       failures[failure_names[i]] = s["failed_" + std::string(failure_names[i])];
-    lines.emplace_back("invocations", fmt::format("{:.0f}: {:.0f} failed{}, {:.0f} over their limit", s["invocations"],
-                                                  s["failed_invocations"], counts(failures), s["limit_violations"]));
+    const double unfinished = s["unfinished_invocations"];
+    lines.emplace_back("invocations", fmt::format("{:.0f}: {:.0f} failed{}{}, {:.0f} over their limit",
+                                                  s["invocations"], s["failed_invocations"], counts(failures),
+                                                  unfinished > 0 ? fmt::format(", {:.0f} unfinished", unfinished) : "",
+                                                  s["limit_violations"]));
   }
   if (s["completed_invocations"] > 0) {
     lines.emplace_back("response",

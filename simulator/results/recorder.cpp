@@ -5,12 +5,13 @@
 namespace kumosim {
 
 Recorder::Recorder(const Scenario& scenario, const OutputSettings& output, const fs::path& folder, bool shows_progress)
-    : invocations(scenario.workload.requests.size(), scenario.settings.warm_up),
-      reservations(scenario.platform, scenario.settings.warm_up),
+    : invocations(scenario.workload.requests.size()),
+      reservations(scenario.platform),
+      accounts(scenario),
       scenario_(scenario) {
   if (shows_progress) progress_.emplace("running");
   if (folder.empty()) return;
-  wishes_ = {output.tasks, output.sample_every, output.lp ? folder : fs::path()};
+  wishes_ = {output.tasks, false, output.sample_every, output.lp ? folder : fs::path()};
   if (output.tasks) timeline_ = std::make_unique<Timeline>(scenario.platform, folder);
   if (output.sample_every > 0) time_series_ = std::make_unique<TimeSeries>(scenario.platform, folder);
   if (!output.invocations) return;
@@ -20,12 +21,23 @@ Recorder::Recorder(const Scenario& scenario, const OutputSettings& output, const
                                "end_s", "response_time_s", "predicted_response_time_s", "failure"});
 }
 
+void Recorder::window_opened(double now) {
+  invocations.set_window(Window::open);
+  reservations.open(now);
+}
+
+void Recorder::window_closed(double now) {
+  invocations.set_window(Window::over);
+  reservations.close(now);
+}
+
 void Recorder::invocation_ended(const InvocationEvent& event) {
   invocations.add(event);
   if (!rows_) return;
   rows_->row(std::size_t{event.request}, event.number, scenario_.workload.applications[event.application].name.text,
              name_of(scenario_.platform, event.site), std::size_t{event.replica}, event.arrived, event.started,
-             event.ended, event.failure == Failure::none ? event.ended - event.arrived : undefined,
+             event.failure == Failure::unfinished ? undefined : event.ended,
+             event.failure == Failure::none ? event.ended - event.arrived : undefined,
              event.failure == Failure::none ? event.predicted : undefined,
              failure_names.at(static_cast<std::size_t>(event.failure)));
 }
@@ -39,9 +51,9 @@ void Recorder::progressed(double now, std::size_t requests) {
       fmt::format("{} of {} requests, {} simulated", requests, total, format_quantity(now, Unit::time)));
 }
 
-void Recorder::close(double end) {
+void Recorder::close(const Outcome& outcome) {
   progress_.reset();
-  reservations.close(end);
+  accounts.close(outcome.window_end, outcome.deployments);
   if (rows_) rows_->close();
   if (timeline_) timeline_->close();
   if (time_series_) time_series_->close();

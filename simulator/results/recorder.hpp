@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/progress.hpp"
+#include "engine/outcome.hpp"
 #include "policy/scenario.hpp"
+#include "results/metrics/accounts.hpp"
 #include "results/metrics/invocation_stats.hpp"
 #include "results/metrics/reservation_stats.hpp"
 #include "results/output_settings.hpp"
@@ -17,15 +19,26 @@ public:
   Recorder(const Scenario& scenario, const OutputSettings& output, const fs::path& folder, bool shows_progress);
 
   [[nodiscard]] Wishes wishes() const override { return wishes_; }
-  void reserved(double now, const Claims& claims, int sign) override { reservations.change(now, claims, sign); }
+  void window_opened(double now) override;
+  void window_closed(double now) override;
+  void deployment_changing(double now, const Deployment& deployment) override {
+    accounts.before_change(now, deployment);
+  }
+  void deployment_changed(double now, const Deployment& deployment) override { accounts.after_change(now, deployment); }
+  void reserved(double now, const Claims& claims, Holder holder, int sign) override {
+    if (holder != Holder::leftover) reservations.change(now, claims, sign);
+  }
+  void run_began(const RunEvent& event) override { accounts.count_run(event, +1); }
+  void run_stopped(const RunEvent& event) override { accounts.count_run(event, -1); }
   void invocation_ended(const InvocationEvent& event) override;
   void task_ran(const TaskEvent& event) override { timeline_->add(event); }
   void sampled(double now, const Usage& usage) override { time_series_->add(now, usage); }
   void progressed(double now, std::size_t requests) override;
-  void close(double end);
+  void close(const Outcome& outcome);
 
   InvocationStats invocations;
   ReservationStats reservations;
+  Accounts accounts;
 
 private:
   const Scenario& scenario_;

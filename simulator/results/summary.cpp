@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "model/prediction.hpp"
 
 namespace kumosim {
 
@@ -26,6 +27,13 @@ double Finished::satisfaction(std::size_t request, const Metrics& got) const {
   if (!was_placed(request)) return 0;
   return std::min(1.0, ratio(outcome.requests[request].best,
                              scenario.workload.objectives[scenario.workload.requests[request].objective].of(got)));
+}
+
+SiteId Finished::site(std::size_t request) const {
+  if (!was_placed(request)) return {};
+  const Deployment& deployment = outcome.deployments[request];
+  return site_of_work(platform(), scenario.workload.application_of(deployment.request), deployment.request,
+                      deployment.placement);
 }
 
 bool Finished::is_against_objective(const MoveRecord& move) const {

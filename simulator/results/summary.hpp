@@ -31,8 +31,13 @@ struct Finished {
 
   [[nodiscard]] const Platform& platform() const { return scenario.platform; }
   /// The time that statistics cover.
-  [[nodiscard]] double span() const { return std::max(0.0, outcome.end - scenario.settings.warm_up); }
+  [[nodiscard]] double span() const { return std::max(0.0, outcome.window_end - scenario.settings.warm_up); }
   [[nodiscard]] bool was_placed(std::size_t request) const { return outcome.requests[request].placed_at != infinity; }
+  [[nodiscard]] bool counts(std::size_t request) const {
+    return scenario.settings.counts(scenario.workload.requests[request]);
+  }
+  /// Where most of its work last ran. It is not valid if it was never placed.
+  [[nodiscard]] SiteId site(std::size_t request) const;
   /// The application that was asked for.
   [[nodiscard]] const Application& application(std::size_t request) const {
     return scenario.workload.application_of(scenario.workload.requests[request]);

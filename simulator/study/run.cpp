@@ -24,7 +24,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   const Clock::time_point started = Clock::now();
   Recorder recorder(loaded.scenario, loaded.output, folder, shows_progress);
   const Outcome outcome = simulate(loaded.scenario, recorder);
-  recorder.close(outcome.end);
+  recorder.close(outcome);
   const Clock::time_point simulated = Clock::now();
 
   const Finished run{loaded.scenario, outcome, recorder};
@@ -52,7 +52,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
 Summary run_for_summary(LoadedScenario& loaded) {
   Recorder recorder(loaded.scenario, loaded.output, {}, false);
   const Outcome outcome = simulate(loaded.scenario, recorder);
-  recorder.close(outcome.end);
+  recorder.close(outcome);
   const Finished run{loaded.scenario, outcome, recorder};
   return summarise_with_hindsight(run, summarise_groups(run), loaded.output.hindsight);
 }

@@ -58,7 +58,7 @@ TEST_CASE("a migration copies its state, holds both ends, and then pauses") {
   CHECK(result.outcome.deployments[1].status == Status::rejected);
   CHECK(result.site(2) == "edge");
   check_near(result.ends(), {113 + 1 + 4});
-  CHECK(result.outcome.requests[0].bill == near((113 * 40 + 86 * 10) / seconds_per_month));
+  CHECK(result.accounts[0].bill == near((113 * 40 + 86 * 10) / seconds_per_month));
 }
 
 TEST_CASE("a migration contends with other traffic, waits for a reload, or is instant without state") {

@@ -18,14 +18,15 @@ const std::string app = "workload.applications.a.";
 TEST_CASE("two 10 s jobs that arrive at 0 and 3 s") {
   check_near(run(one_gpu).ends(), {17, 20});
   check_near(run(one_gpu, {device + "sharing=exclusive"}).ends(), {10, 20});
-  check_near(run(one_gpu, {device + "sharing=reserved"}).ends(), {10, 13});
+  check_near(run(one_gpu, {device + "sharing=reserved"}).ends(), {17, 20});
+  check_near(run(one_gpu, {device + "sharing=reserved", app + "tasks.t.uses=50%"}).ends(), {10, 13});
   check_near(run(one_gpu, {device + "slowdown=50%"}).ends(), {3 + 7 * 3, 27});
   check_near(run(one_gpu, {device + "speed=2"}).ends(), {7, 10});
   check_near(run(one_gpu, {device + "capacity=2 cores"}).ends(), {10, 13});
   check_near(run(one_gpu, {device + "capacity=4 cores", app + "tasks.t.needs=3 cores"}).ends(), {3 + 7 * 1.5, 16.5});
   check_near(
       run(one_gpu, {device + "sharing=reserved", app + "tasks.t.load_time=5 s", "workload.invocations.count=3"}).ends(),
-      {15, 15, 25});
+      {25, 25, 35});
 }
 
 TEST_CASE("a task without GPU memory dies, unless the lock or admission prevents it") {
@@ -147,9 +148,11 @@ TEST_CASE("two 203 W nodes busy for 3 s use 1,218 J") {
 
 TEST_CASE("running twice as long costs twice as much") {
   for (const double days : {15.0, 30.0}) {
-    const Result result =
-        run(one_gpu, {device + "power={idle: 10 W, busy: 110 W}", "workload.invocations={every: 1000 s}",
-                      fmt::format("simulation.duration={} d", days)});
+    Changes changes{device + "power={idle: 10 W, busy: 110 W}", "workload.invocations={every: 1000 s}",
+                    fmt::format("simulation.duration={} d", days)};
+    CHECK(run(one_gpu, changes)["total_bill"] == near(days * 0.01));  // it is in use for 10 s in 1,000
+    changes.push_back(device + "sharing=reserved");
+    const Result result = run(one_gpu, changes);
     CHECK(result["total_bill"] == near(days));
     CHECK(result["energy_j"] == near(days * 86'400 * (10 + 100 * 0.01)));
   }

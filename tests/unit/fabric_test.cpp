@@ -146,7 +146,7 @@ TEST_CASE("after any one failure in a full pod every pipeline serves again, in h
 
 TEST_CASE("a pipeline takes its spare, then falls back to software, and returns") {
   const Changes two_failures{
-      "failures=[{parts: pod-0/server-1/fpga, at: 10.00003 s}, {parts: pod-0/server-2/fpga, at: 20.5 s, repair: 10 s}]",
+      "failures=[{parts: pod-0/server-1/fpga, at: 10.00004 s}, {parts: pod-0/server-2/fpga, at: 20.5 s, repair: 10 s}]",
       "workload.invocations={every: 1 s, start: 2 s}", "simulation.duration=40 s"};
   const Result result = run_file("scenarios/catapult-group.yaml", two_failures);
   REQUIRE(result["completed_invocations"] == 38);
@@ -161,6 +161,8 @@ TEST_CASE("a pipeline takes its spare, then falls back to software, and returns"
   Changes no_retry = two_failures;
   no_retry.emplace_back("workload.applications.ranking.retries=0");
   CHECK(run_file("scenarios/catapult-group.yaml", no_retry)["failed_hardware"] == 1);
+  no_retry.emplace_back("failures.0.at=10.00006 s");  // by when the invocation has passed that FPGA
+  CHECK(run_file("scenarios/catapult-group.yaml", no_retry)["failed_hardware"] == 0);
 }
 
 }  // namespace kumosim::test

@@ -159,7 +159,7 @@ failures: [{parts: s/g, at: 5 s, repair: 10 s}, {parts: s/c-0, at: 7 s}]
 simulation: {duration: 100 s}
 )");
   CHECK(result["lost"] == 0);
-  CHECK(result.outcome.requests[0].time_down == near(15 - 7));
+  CHECK(result.accounts[0].time_down == near(15 - 7));
 }
 
 TEST_CASE("a stage keeps its concurrency through a repair") {
@@ -258,10 +258,12 @@ TEST_CASE("a failure elsewhere does not change the cause of a lack of bandwidth"
 platform:
   sites:
     cloud: {nodes: {n: {devices: [{kind: gpu}]}, idle: {devices: [{kind: cpu}]}}}
-    u: {uplink: {to: cloud, bandwidth: 10 Mbps, trace: [{at: 1 s, bandwidth: 0 Mbps}]}}
+    u: {uplink: {to: cloud, bandwidth: 10 Mbps}}
 workload:
-  applications: {a: {retries: 3, tasks: {t: {device: gpu}}, flows: [{from: source, to: t, size: 1 kB}], invocations: {start: 5 s, every: 1 s, count: 5}}}
-  requests: {source: u}
+  applications:
+    a: {retries: 3, tasks: {t: {device: gpu, needs: 50%}}, flows: [{from: source, to: t, size: 1 kB}], invocations: {start: 5 s, every: 1 s, count: 5}}
+    books-the-link: {tasks: {t: {device: gpu, needs: 50%}}, flows: [{from: source, to: t, bandwidth: 10 Mbps}]}
+  requests: [{application: a, source: u}, {application: books-the-link, source: u, start: 1 s}]
 failures: [{parts: cloud/idle, at: 2 s}]
 )");
   CHECK(result["failed_no_bandwidth"] == 5);

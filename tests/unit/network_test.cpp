@@ -1,4 +1,4 @@
-#include "engine/resources/bandwidth_sharing.hpp"
+#include "engine/resources/shared_flows.hpp"
 #include "support.hpp"
 
 namespace kumosim::test {
@@ -15,10 +15,10 @@ workload:
   requests: {source: low}
 )";
 
-struct Transfer {
+struct Shipment {
   double start;
   double size;
-  Path path;
+  Route route;
 };
 struct CapacityChange {
   double time;
@@ -27,7 +27,7 @@ struct CapacityChange {
 };
 struct Problem {
   std::vector<double> capacities;
-  std::vector<Transfer> transfers;
+  std::vector<Shipment> transfers;
   std::vector<CapacityChange> changes;
 };
 
@@ -35,37 +35,41 @@ class Driver {
 public:
   Driver(Problem problem, bool shortcuts)
       : problem_(std::move(problem)),
-        sharing_(agenda_, problem_.capacities, shortcuts),
+        flows_(agenda_, problem_.capacities, shortcuts, TransferSent::to<&Driver::finish>(this)),
+        routes_(problem_.transfers.size()),
+        transfers_(problem_.transfers.size()),
         ends_(problem_.transfers.size()) {}
 
   std::vector<double> ends() {
-    for (std::size_t i = 0; i < ends_.size(); ++i) {
-      agenda_.hold();
-      agenda_.at(problem_.transfers[i].start, Call::to<&Driver::start>(this, i));
-    }
-    for (std::size_t i = 0; i < problem_.changes.size(); ++i)
-      agenda_.at(problem_.changes[i].time, Call::to<&Driver::change>(this, i));
+    for (std::uint32_t i = 0; i < ends_.size(); ++i)
+      agenda_.at(problem_.transfers[i].start, Phase::arrivals, Call::to<&Driver::start>(this, i));
+    for (std::uint32_t i = 0; i < problem_.changes.size(); ++i)
+      agenda_.at(problem_.changes[i].time, Phase::failures, Call::to<&Driver::change>(this, i));
     agenda_.run([] {});
     return ends_;
   }
-  [[nodiscard]] std::size_t simgrid_flows() const { return sharing_.simgrid_flows(); }
+  [[nodiscard]] std::size_t simgrid_flows() const { return flows_.simgrid_flows(); }
 
 private:
-  void start(std::uint64_t i) {
-    sharing_.start(problem_.transfers[i].path, problem_.transfers[i].size, 0, Call::to<&Driver::finish>(this, i),
-                   problem_.transfers[i].start == 0);
+  void start(std::uint32_t i) {
+    const Shipment& shipment = problem_.transfers[i];
+    routes_[i].limited.assign(shipment.route.begin(), shipment.route.end());
+    transfers_[i].route = &routes_[i];
+    transfers_[i].size = shipment.size;
+    flows_.start(transfers_[i], shipment.start == 0);
   }
-  void change(std::uint64_t i) {
-    sharing_.set_capacity(ChannelId(problem_.changes[i].channel), problem_.changes[i].capacity);
+  void change(std::uint32_t i) {
+    flows_.set_capacity(ChannelId(problem_.changes[i].channel), problem_.changes[i].capacity, false);
   }
-  void finish(std::uint64_t i) {
-    ends_.at(i) = agenda_.now();
-    agenda_.release();
+  void finish(Transfer& transfer, TransferEnd /*end*/) {
+    ends_.at(static_cast<std::size_t>(&transfer - transfers_.data())) = agenda_.now();
   }
 
   Problem problem_;
   Agenda agenda_;
-  BandwidthSharing sharing_;
+  SharedFlows flows_;
+  std::vector<PreparedRoute> routes_;
+  std::vector<Transfer> transfers_;
   std::vector<double> ends_;
 };
 
@@ -76,14 +80,14 @@ std::vector<double> max_min_rates(const Problem& problem, const std::vector<bool
   for (std::vector<bool> rising = active; std::ranges::count(rising, true) > 0;) {
     std::vector<double> users(left.size());
     for (std::size_t i = 0; i < rates.size(); ++i) {
-      for (const ChannelId channel : problem.transfers[i].path.channels) users[channel] += rising[i] ? 1 : 0;
+      for (const ChannelId channel : problem.transfers[i].route) users[channel] += rising[i] ? 1 : 0;
     }
     double step = infinity;
     for (std::size_t c = 0; c < left.size(); ++c) step = users[c] > 0 ? std::min(step, left[c] / users[c]) : step;
     for (std::size_t c = 0; c < left.size(); ++c) left[c] -= step * users[c];
     for (std::size_t i = 0; i < rates.size(); ++i) {
       rates[i] += rising[i] ? step : 0;
-      for (const ChannelId channel : problem.transfers[i].path.channels) rising[i] = rising[i] && left[channel] > 1e-6;
+      for (const ChannelId channel : problem.transfers[i].route) rising[i] = rising[i] && left[channel] > 1e-6;
     }
   }
   return rates;
@@ -118,9 +122,9 @@ Problem random_flows(Random random) {
   for (int i = 0; i < 6; ++i) problem.capacities.push_back(rates.at(random.below(rates.size())));
   const std::size_t together = random.below(6);
   for (std::size_t i = 0; i < 16; ++i) {
-    Transfer transfer{i < together ? 0 : 25 * random.uniform(), i < together ? 1e6 : 2e6 * random.uniform() + 1e3, {}};
+    Shipment transfer{i < together ? 0 : 25 * random.uniform(), i < together ? 1e6 : 2e6 * random.uniform() + 1e3, {}};
     for (std::size_t channel = random.below(6); channel < 6; channel += 1 + random.below(5))
-      transfer.path.channels.emplace_back(channel);
+      transfer.route.emplace_back(channel);
     problem.transfers.push_back(transfer);
   }
   for (int i = 0; i < 4; ++i)
@@ -140,7 +144,7 @@ TEST_CASE("125 MB at 1 Gbps and 10 ms takes 1.010 s") {
 
 TEST_CASE("max-min shares over several links") {
   // Links of 10 and 4 MB/s. Two flows split the second, which leaves 8 MB/s of the first to the third flow.
-  const auto on = [](std::initializer_list<ChannelId> channels) { return Path{channels, 0}; };
+  const auto on = [](std::initializer_list<ChannelId> channels) { return Route(channels); };
   const Problem problem{
       {10e6, 4e6},
       {{0, 2e6, on({ChannelId(0), ChannelId(1)})}, {0, 6e6, on({ChannelId(1)})}, {0, 13e6, on({ChannelId(0)})}},

@@ -13,8 +13,15 @@ public:
   Witness(const Scenario& scenario, Recorder& recorder, Result& result)
       : ledger(scenario.platform), recorder_(recorder), result_(result) {}
 
-  void reserved(double now, const Claims& claims, int sign) override {
-    recorder_.reserved(now, claims, sign);
+  void window_opened(double now) override { recorder_.window_opened(now); }
+  void window_closed(double now) override { recorder_.window_closed(now); }
+  void deployment_changing(double now, const Deployment& one) override { recorder_.deployment_changing(now, one); }
+  void deployment_changed(double now, const Deployment& one) override { recorder_.deployment_changed(now, one); }
+  void run_began(const RunEvent& event) override { recorder_.run_began(event); }
+  void run_stopped(const RunEvent& event) override { recorder_.run_stopped(event); }
+  void reserved(double now, const Claims& claims, Holder holder, int sign) override {
+    recorder_.reserved(now, claims, holder, sign);
+    if (holder == Holder::leftover) return;
     if (sign < 0) return ledger.release(claims);
     result_.exceeded_a_capacity |= !ledger.fits(claims);
     ledger.reserve(claims);
@@ -64,9 +71,11 @@ Result run(LoadedScenario loaded) {
   Recorder recorder(scenario, {}, {}, false);
   Witness witness(scenario, recorder, result);
   result.outcome = simulate(scenario, witness);
-  recorder.close(result.outcome.end);
+  recorder.close(result.outcome);
   const Finished finished{scenario, result.outcome, recorder};
   result.summary = summarise(finished, summarise_groups(finished));
+  for (std::size_t id = 0; id < scenario.workload.requests.size(); ++id)
+    result.accounts.push_back(recorder.accounts.of(id));
   result.released_everything = witness.ledger == Ledger(scenario.platform);
   CHECK_FALSE(result.exceeded_a_capacity);
   return result;

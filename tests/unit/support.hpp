@@ -19,6 +19,7 @@ struct Result {
   Outcome outcome;
   Summary summary;
   std::vector<InvocationEvent> invocations;
+  std::vector<Accounts::Totals> accounts;
   bool exceeded_a_capacity = false;
   bool released_everything = false;
 

@@ -1,9 +1,9 @@
 #include "engine/control/admission.hpp"
 
 #include <cmath>
-#include <utility>
 
 #include "analysis/rejection.hpp"
+#include "engine/control/verification.hpp"
 #include "model/prediction.hpp"
 
 namespace kumosim {
@@ -16,171 +16,210 @@ double estimate_until_done(const Platform& platform, const Application& applicat
   double loading = 0;
   for (const DeviceType* type : platform.device_types) loading = std::max(loading, type->clear_time + type->load_time);
   const auto count = static_cast<double>(plan.count);
-  const double side_by_side = static_cast<double>(std::min(application.serving.workers * application.serving.replicas,
-                                                           plan.clients > 0 ? plan.clients : unlimited));
-  return loading + plan.start +
-         std::max(std::ceil(count / side_by_side) * response_time, count * plan.gap.mean() + response_time);
+  const std::size_t workers = application.serving.workers * application.serving.replicas;
+  const auto side_by_side = static_cast<double>(std::min(workers, plan.clients > 0 ? plan.clients : unlimited));
+  const double for_the_work = std::ceil(count / side_by_side) * response_time;
+  const double for_the_arrivals = count * plan.gap.mean() + response_time;
+  return loading + plan.start + std::max(for_the_work, for_the_arrivals);
 }
 
 }  // namespace
 
-Admission::Admission(const Scenario& scenario, Agenda& agenda, Cluster& cluster, Migrations& migrations, Rounds& rounds,
-                     Hooks hooks, Outcome& outcome)
-    : scenario_(scenario),
-      agenda_(agenda),
-      cluster_(cluster),
-      migrations_(migrations),
-      rounds_(rounds),
-      hooks_(std::move(hooks)),
-      outcome_(outcome),
-      empty_(scenario) {
+Admission::Admission(const ControlContext& context, EmptyPlatform& empty, Migrations& migrations, Rounds& rounds)
+    : context_(context), cluster_(context.cluster), empty_(empty), migrations_(migrations), rounds_(rounds) {
+  context.outcome.requests.resize(context.scenario.workload.requests.size());
+  cluster_.add_listener(*this);
   plan_arrival();
 }
 
 void Admission::plan_arrival() {
-  if (next_ == scenario_.workload.requests.size()) return;
-  agenda_.hold();
-  agenda_.at(scenario_.workload.requests[next_].arrival, Call::to<&Admission::arrival_due>(this));
+  const std::vector<Request>& requests = context_.scenario.workload.requests;
+  if (arrived_ == requests.size()) return;
+  context_.agenda.at(requests[arrived_].arrival, Phase::requests, Call::to<&Admission::arrive>(this));
 }
 
-/// Those that leave in this instant leave first.
-void Admission::arrival_due() { agenda_.at_end_of_instant(Call::to<&Admission::arrive>(this)); }
-
 void Admission::arrive() {
-  consider(RequestId(next_++));
-  rounds_.after_request(next_ == scenario_.workload.requests.size());
+  const RequestId id(arrived_);
+  ++arrived_;
+  consider(id);
+  rounds_.after_request(arrived_ == context_.scenario.workload.requests.size());
   plan_arrival();
-  agenda_.release();
 }
 
 void Admission::consider(RequestId id) {
-  Request& request = cluster_[id].request;
-  const Application& asked = scenario_.workload.application_of(request);
+  const Workload& workload = context_.scenario.workload;
+  Request request = cluster_[id].request;
+  const Application& asked = workload.asked_by(request);
   std::optional<Metrics> best = empty_.best(request);
   if (!best && asked.serving.fallback_id.valid()) {
     request.application = asked.serving.fallback_id;
     best = empty_.best(request);
-    if (!best) request.application = scenario_.workload.requests[id].application;
   }
-  if (!best) return reject(id, empty_.planner(), empty_.planner().empty_ledger());
-  outcome_.requests[id].best = scenario_.workload.objectives[request.objective].of(*best);
+  if (!best)
+    return reject(id, explain_rejection(empty_.planner(), cluster_[id].request, empty_.planner().empty_ledger()));
+  context_.outcome.requests[id].best = workload.objectives[request.objective].of(*best);
   if (request.until_done && request.estimate == infinity)
-    request.estimate = estimate_until_done(scenario_.platform, asked, best->response_time);
-
-  bool may_wait = scenario_.policies.queue->lets_wait();
-  if (waiting_.empty() && try_now(id, may_wait)) return;
-  if (may_wait) {
-    cluster_[id].status = Status::waiting;
-    waiting_.push_back({id, request.estimate, &scenario_.workload.application_of(request)});
-    if (!look_planned_) look_at_queue(false);
-    return;
-  }
-  if (const ApplicationId first = request.application;
-      asked.serving.fallback_id.valid() && first != asked.serving.fallback_id) {
-    request.application = asked.serving.fallback_id;
-    if (try_now(id, may_wait)) return;
-    request.application = first;
-  }
-  reject(id, cluster_.view().planner, cluster_.ledger());
+    request.estimate = estimate_until_done(context_.scenario.platform, asked, best->response_time);
+  cluster_.apply(change::Amend{request, Status::waiting});
+  find_place(id, true);
 }
 
-bool Admission::try_now(RequestId id, bool& may_wait) {
-  Decision decision = scenario_.policies.placement->place(cluster_[id].request, cluster_.view(true));
-  may_wait = may_wait && !decision.rejected;
-  if (!decision.placement) return false;
-  decision.moves.push_back({id, std::move(*decision.placement)});
-  cluster_.verify(decision.moves, PlacementPolicy::kind);
-  if (decision.moves.size() == 1) {
-    start(std::move(decision.moves[0]));
-  } else {
-    admit(id, decision.moves.back().to);
-    migrations_.submit(std::move(decision.moves), "make room", 0);
+void Admission::find_place(RequestId id, bool may_move) {
+  const bool is_first = waiting_.empty() || id < waiting_.front().id;
+  const Answer answer = is_first ? ask_policy(id, may_move) : Answer::wait;
+  if (answer == Answer::taken) return;
+  if (answer == Answer::wait && context_.scenario.policies.queue->lets_wait()) return wait(id);
+  const Request request = cluster_[id].request;
+  const ApplicationId fallback = context_.scenario.workload.asked_by(request).serving.fallback_id;
+  if (fallback.valid() && request.application != fallback) {
+    Request lesser = request;
+    lesser.application = fallback;
+    cluster_.apply(change::Amend{lesser, Status::waiting});
+    if (ask_policy(id, may_move) == Answer::taken) return;
+    cluster_.apply(change::Amend{request, Status::waiting});
   }
-  return true;
+  reject(id, explain_rejection(cluster_.view().planner, request, cluster_.ledger()));
 }
 
-void Admission::admit(RequestId id, const Placement& placement) {
-  cluster_.admit(id, placement);
+Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
   const Request& request = cluster_[id].request;
-  if (request.application != scenario_.workload.requests[id].application) {
-    ++outcome_.fallbacks;
-    hooks_.fell_back(id);
+  const ClusterView view = cluster_.view(may_move);
+  Decision decision = context_.scenario.policies.placement->place(request, view);
+  if (!decision.placement) return decision.rejected ? Answer::rejected : Answer::wait;
+  if (decision.moves.empty()) {
+    verify(request, *decision.placement, view);
+    start(id, std::move(*decision.placement));
+    return Answer::taken;
   }
-  const double end = agenda_.now() + request.lifetime;
-  if (end == infinity || end > scenario_.settings.duration) return;
-  agenda_.hold();
-  agenda_.at(end, Call::to<&Admission::depart>(this, id));
+  verify_running(decision.moves, view, PlacementPolicy::kind);
+  decision.moves.push_back({id, std::move(*decision.placement)});
+  verify(decision.moves, view, PlacementPolicy::kind);
+  const Newcomer& newcomer = newcomers_[id] = {std::move(decision.moves.back().to), request.source};
+  decision.moves.pop_back();
+  migrations_.promise_to(id, newcomer.placement.claims);
+  migrations_.submit(std::move(decision.moves), "make room", 0);
+  start_newcomers();
+  return Answer::taken;
 }
 
-void Admission::start(Move start) {
-  admit(start.request, start.to);
-  const double loading = reload_time(scenario_.platform, start.to, {});
-  cluster_.occupy(start.request, std::move(start.to), loading);
+void Admission::wait(RequestId id) {
+  const Waiting job{id, cluster_[id].request.estimate, &context_.application_of(id)};
+  const bool is_last = waiting_.empty() || waiting_.back().id < id;
+  waiting_.insert(std::ranges::lower_bound(waiting_, id, {}, &Waiting::id), job);
+  if (is_last && !context_.agenda.is_pending(look_)) {
+    look_at_queue(false);
+  } else {
+    room_freed();
+  }
 }
 
-void Admission::reject(RequestId id, const Planner& planner, const Ledger& ledger) {
-  cluster_[id].status = Status::rejected;
-  outcome_.requests[id].rejection = explain_rejection(planner, cluster_[id].request, ledger);
-  if (scenario_.policies.triggers.on_rejection) rounds_.trigger("rejection");
+void Admission::start(RequestId id, Placement placement) {
+  const double now = context_.agenda.now();
+  const Request& request = cluster_[id].request;
+  RequestOutcome& outcome = context_.outcome.requests[id];
+  outcome.placed_at = now;
+  outcome.waited = is_before(request.arrival, now) ? now - request.arrival : 0;
+  outcome.initial = placement.metrics;
+  outcome.initial_site = site_of_work(context_.scenario.platform, context_.application_of(id), request, placement);
+  const bool is_fallback = request.application != context_.scenario.workload.requests[id].application;
+  if (is_fallback && context_.scenario.settings.counts(request)) ++context_.outcome.fallbacks;
+  cluster_.apply(change::Start{id, request.application, std::move(placement)});
+  if (!is_before(context_.scenario.settings.duration, now + request.lifetime))
+    context_.agenda.after(request.lifetime, Phase::departures, Call::to<&Admission::depart>(this, id));
 }
 
-void Admission::leave_soon(RequestId id) {
-  agenda_.hold();
-  agenda_.at(agenda_.now(), Call::to<&Admission::depart>(this, id));
+void Admission::reject(RequestId id, Rejection rejection) {
+  context_.outcome.requests[id].rejection = std::move(rejection);
+  cluster_.apply(change::Amend{cluster_[id].request, Status::rejected});
 }
 
-void Admission::depart(std::uint64_t id) {
-  const RequestId request(id);
-  agenda_.release();
-  migrations_.call_off(request);
-  if (cluster_[request].status > Status::down) return;
-  const bool held_room = cluster_[request].status == Status::running;
-  cluster_.remove(request, held_room ? Status::departed : Status::lost);
-  if (held_room) hooks_.room_freed();
-  if (scenario_.policies.triggers.on_departure) rounds_.trigger("departure");
+void Admission::all_ended(RequestId id) {
+  if (cluster_[id].request.until_done) context_.agenda.soon(Phase::departures, Call::to<&Admission::depart>(this, id));
+}
+
+void Admission::depart(RequestId id) {
+  if (cluster_[id].has_left()) return;
+  const bool was_down = cluster_[id].status == Status::down;
+  migrations_.call_off(id);
+  cluster_.apply(change::Leave{id, was_down});
+  context_.outcome.requests[id].ended_at = context_.agenda.now();
 }
 
 void Admission::room_freed() {
-  if (!waiting_.empty() && !std::exchange(look_planned_, true))
-    agenda_.at_end_of_instant(Call::to<&Admission::look_after_change>(this));
+  if (waiting_.empty() && newcomers_.empty()) return;
+  context_.agenda.once(look_, Phase::queue, Call::to<&Admission::look_after_change>(this));
 }
 
 void Admission::look_after_change() {
-  look_planned_ = false;
-  look_at_queue(true);
+  start_newcomers();
+  if (!waiting_.empty()) look_at_queue(true);
 }
 
-void Admission::look_when_asked() {
-  if (agenda_.now() == asked_look_) room_freed();
+/// One whose room will not come free after all is considered again, without moving anyone.
+void Admission::start_newcomers() {
+  const auto is_free = [&](const Claim& claim) { return cluster_.is_really_free(claim); };
+  for (auto next = newcomers_.begin(); next != newcomers_.end();) {
+    const RequestId id = next->first;
+    const Newcomer& newcomer = next->second;
+    const bool is_sound = migrations_.has_promised(id) && newcomer.source == cluster_[id].request.source &&
+                          cluster_.view().planner.health().works(newcomer.placement);
+    const bool can_start = is_sound && std::ranges::all_of(newcomer.placement.claims, is_free);
+    if (is_sound && !can_start && migrations_.are_under_way()) {
+      ++next;
+      continue;
+    }
+    Placement placement = std::move(next->second.placement);
+    next = newcomers_.erase(next);
+    migrations_.withdraw_promise(id);
+    if (can_start) {
+      start(id, std::move(placement));
+    } else {
+      find_place(id, false);
+    }
+  }
 }
 
 void Admission::look_at_queue(bool changed) {
-  if (agenda_.now() >= scenario_.settings.duration) return;
-  QueuePolicy& policy = *scenario_.policies.queue;
+  const Policies& policies = context_.scenario.policies;
   const ClusterView view = cluster_.view();
-  std::vector<Move> starts = policy.schedule(
-      {view, waiting_, cluster_.expected_ends(), migrations_.holdings(), *scenario_.policies.placement, changed});
-  cluster_.verify(starts, QueuePolicy::kind);
+  std::vector<Move> starts = policies.queue->schedule(
+      {view, waiting_, cluster_.expected_ends(), cluster_.holds(), *policies.placement, changed});
+  verify(starts, view, QueuePolicy::kind);
   for (Move& move : starts) {
     const auto job = std::ranges::lower_bound(waiting_, move.request, {}, &Waiting::id);
     if (job == waiting_.end() || job->id != move.request)
       throw std::runtime_error("the queue policy started a request that was not waiting");
     waiting_.erase(job);
-    start(std::move(move));
+    start(move.request, std::move(move.to));
   }
   // A booking that is due at once waits for a request that has outlasted its estimate, whose leaving will tell.
-  const double look = policy.next_look();
-  if (look <= std::nextafter(agenda_.now(), infinity) || look == asked_look_) return;
-  asked_look_ = look;
-  agenda_.at(look, Call::to<&Admission::look_when_asked>(this));
+  const double look = policies.queue->next_look();
+  if (!is_before(just_after(context_.agenda.now()), look) || look == asked_look_time_) return;
+  asked_look_time_ = look;
+  context_.agenda.cancel(asked_look_);
+  asked_look_ = context_.agenda.in_background(look, Phase::failures, Call::to<&Admission::room_freed>(this));
 }
 
 void Admission::close() {
-  for (const Waiting& job : std::exchange(waiting_, {})) {
-    cluster_[job.id].status = Status::rejected;
-    outcome_.requests[job.id].rejection.cause = "still_waiting";
-    outcome_.requests[job.id].rejection.reason = "it was still waiting when the run ended";
+  const auto give_up_on = [&](RequestId id) {
+    context_.outcome.requests[id].waited = std::max(0.0, context_.agenda.now() - cluster_[id].request.arrival);
+    reject(id, {still_waiting, "it was still waiting when the run ended"});
+  };
+  for (const Waiting& job : waiting_) give_up_on(job.id);
+  waiting_.clear();
+  for (const auto& [id, newcomer] : newcomers_) {
+    migrations_.withdraw_promise(id);
+    give_up_on(id);
   }
+  newcomers_.clear();
+}
+
+void Admission::give_up() {
+  std::vector<RequestId> down;
+  for (const RequestId id : cluster_.view().running) {
+    if (cluster_[id].status == Status::down) down.push_back(id);
+  }
+  for (const RequestId id : down) depart(id);
 }
 
 }  // namespace kumosim

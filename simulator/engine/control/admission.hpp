@@ -1,55 +1,60 @@
 #pragma once
 
+#include <deque>
+#include <map>
+
 #include "analysis/empty_platform.hpp"
 #include "engine/control/rounds.hpp"
 
 namespace kumosim {
 
-/// Lets requests arrive, wait, start and leave.
-class Admission {
+/// Lets requests arrive, wait, start and leave. A request counts as placed only when it starts.
+class Admission final : private Cluster::Listener {
 public:
-  struct Hooks {
-    std::function<void()> room_freed;
-    std::function<void(RequestId)> fell_back;
-  };
+  Admission(const ControlContext& context, EmptyPlatform& empty, Migrations& migrations, Rounds& rounds);
 
-  Admission(const Scenario& scenario, Agenda& agenda, Cluster& cluster, Migrations& migrations, Rounds& rounds,
-            Hooks hooks, Outcome& outcome);
-
-  /// Looks at the queue at the end of this instant.
-  void room_freed();
-  void leave_soon(RequestId id);
   [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
-  [[nodiscard]] std::size_t arrived() const { return next_; }
-  /// Rejects those that still wait when the run ends.
+  [[nodiscard]] std::size_t arrived() const { return arrived_; }
+  /// When the window closes, rejects those that still wait.
   void close();
+  /// When the run ends, takes those that are down as lost.
+  void give_up();
 
 private:
+  /// A request for which others are being moved.
+  struct Newcomer {
+    Placement placement;
+    Place source;
+  };
+
+  void room_freed() override;
+  void all_ended(RequestId id) override;
+
   void plan_arrival();
-  void arrival_due();
   void arrive();
   void consider(RequestId id);
-  bool try_now(RequestId id, bool& may_wait);
-  void admit(RequestId id, const Placement& placement);
-  void start(Move start);
-  void reject(RequestId id, const Planner& planner, const Ledger& ledger);
-  void depart(std::uint64_t id);
-  void look_at_queue(bool changed);
+  void find_place(RequestId id, bool may_move);
+  enum class Answer : std::uint8_t { taken, wait, rejected };
+  Answer ask_policy(RequestId id, bool may_move);
+  void wait(RequestId id);
+  void start(RequestId id, Placement placement);
+  void reject(RequestId id, Rejection rejection);
+  void depart(RequestId id);
   void look_after_change();
-  void look_when_asked();
+  void start_newcomers();
+  void look_at_queue(bool changed);
 
-  const Scenario& scenario_;
-  Agenda& agenda_;
+  ControlContext context_;
   Cluster& cluster_;
+  EmptyPlatform& empty_;
   Migrations& migrations_;
   Rounds& rounds_;
-  Hooks hooks_;
-  Outcome& outcome_;
-  EmptyPlatform empty_;
-  std::deque<Waiting> waiting_;
-  std::size_t next_ = 0;
-  bool look_planned_ = false;
-  double asked_look_ = infinity;
+  std::deque<Waiting> waiting_;  // in order of arrival
+  std::map<RequestId, Newcomer> newcomers_;
+  std::size_t arrived_ = 0;
+  Agenda::Handle look_;
+  Agenda::Handle asked_look_;
+  double asked_look_time_ = infinity;
 };
 
 }  // namespace kumosim

@@ -1,179 +1,269 @@
 #include "engine/control/cluster.hpp"
 
-#include <fmt/format.h>
-
-#include <utility>
-
 #include "model/assessment.hpp"
 #include "model/prediction.hpp"
 
 namespace kumosim {
-namespace {
 
-std::string resource_name(const Platform& platform, ResourceId resource) {
-  if (const DeviceId device = platform.resources.device(resource); device.valid()) return name_of(platform, device);
-  if (platform.resources.is_slot_word(resource)) return "a slot of a fabric";
-  return name_of(platform, Platform::link_of(platform.resources.channel(resource)));
+Cluster::Cluster(const Serving::Ground& ground, Serving& serving)
+    : scenario_(ground.scenario),
+      planner_(ground.planner),
+      agenda_(ground.agenda),
+      load_(ground.load),
+      observer_(ground.observer),
+      serving_(serving),
+      random_(scenario_.settings.seed, "policies"),
+      room_(planner_.empty_ledger(), ground.agenda, ground.network, serving, ground.observer),
+      places_in_running_(scenario_.workload.requests.size()) {
+  serving.set_listener(*this);
+  deployments_.reserve(scenario_.workload.requests.size());
+  for (const Request& request : scenario_.workload.requests) deployments_.emplace_back().request = request;
 }
 
-}  // namespace
-
-Cluster::Cluster(const Scenario& scenario, const Planner& planner, const Execution::Context& context,
-                 Services& services, Outcome& outcome)
-    : scenario_(scenario),
-      planner_(planner),
-      agenda_(context.agenda),
-      network_(context.network),
-      observer_(context.observer),
-      services_(services),
-      outcome_(outcome),
-      random_(scenario.settings.seed, "policies"),
-      ledger_(planner.empty_ledger()),
-      accounts_(scenario.workload.requests.size()) {
-  outcome.requests.resize(scenario.workload.requests.size());
-  outcome.deployments.reserve(scenario.workload.requests.size());
-  for (const Request& request : scenario.workload.requests) outcome.deployments.emplace_back().request = request;
+Claims Cluster::claims_of(RequestId id, const Replica& replica) const {
+  const Request& request = deployments_[id].request;
+  Assessment assessment(scenario_.platform, scenario_.workload.application_of(request), request);
+  assessment.add_claims(replica);
+  return assessment.take_claims();
 }
 
-void Cluster::verify_shape(const Request& request, Placement& placement) const {
-  const Platform& platform = scenario_.platform;
-  const Application& application = scenario_.workload.application_of(request);
-  if (placement.replicas.size() != application.serving.replicas || placement.site >= platform.sites.size())
-    throw ValueError("it does not give every task a device");
-  for (const Replica& replica : placement.replicas) {
-    if (replica.bindings.size() != application.graph.instances.size())
-      throw ValueError("it does not give every task a device");
-    for (std::size_t i = 0; i < replica.bindings.size(); ++i) {
-      const Binding& binding = replica.bindings[i];
-      const Task& task = application.task_of(i);
-      if (task.spare && !binding.device.valid()) continue;
-      if (binding.device >= platform.devices.size() || binding.variant >= task.variants.size() ||
-          !demand_of(platform, task, binding).runs) {
-        throw ValueError(fmt::format("task {} cannot run on the device that it was given", task.name.text));
-      }
-      if (!planner_.health().up(binding.device)) throw ValueError(name_of(platform, binding.device) + " is down");
-    }
-    if (replica.routes.size() != application.graph.connections.size())
-      throw ValueError("it does not give every flow a route");
-  }
-  assess(platform, application, request, placement);
+Claims Cluster::claims_of(RequestId id, std::size_t replica) const {
+  const Deployment& deployment = deployments_[id];
+  return deployment.replicas[replica].holds_room() ? claims_of(id, deployment.placement.replicas[replica]) : Claims();
 }
 
-void Cluster::verify(std::vector<Move>& moves, std::string_view policy) {
-  const auto refuse = [&](RequestId id, std::string_view cause) {
-    throw std::runtime_error(
-        fmt::format("the {} policy made a bad decision for request {}: {}", policy, std::size_t{id}, cause));
-  };
-  const auto holds = [&](const Move& move) { return (*this)[move.request].status == Status::running; };
-  std::set<RequestId> seen;
-  for (Move& move : moves) {
-    if (move.request >= accounts_.size()) refuse(move.request, "there is no such request");
-    const Deployment& deployment = (*this)[move.request];
-    if (deployment.moving || deployment.status > Status::down ||
-        (moves.size() > 1 && !seen.insert(move.request).second))
-      refuse(move.request, "it cannot be moved now");
-    try {
-      verify_shape(deployment.request, move.to);
-    } catch (const ValueError& failure) {
-      refuse(move.request, failure.what());
-    }
-    const bool stays = holds(move) && !move.to.is_move_from(deployment.placement, scenario_.platform);
-    if (!stays && !deployment.request.accepts(move.to.metrics)) refuse(move.request, "it breaks the request's limits");
+const Claims& Cluster::claims_of(change::HoldId hold) const {
+  static const Claims nothing;
+  return hold.valid() ? holds_.at(hold).claims : nothing;
+}
+
+std::vector<std::pair<double, Claims>> Cluster::holds() const {
+  std::vector<std::pair<double, Claims>> all;
+  for (const auto& [id, held] : holds_) {
+    const Deployment& deployment = deployments_[held.request];
+    const bool is_placed = deployment.status != Status::waiting;
+    all.emplace_back(is_placed ? deployment.expected_end : agenda_.now() + deployment.request.estimate, held.claims);
   }
-  // Room that is promised to moves under way may be overdrawn already; a decision must only not make that worse.
-  std::map<std::size_t, Amount> floors;
-  for (const Move& move : moves) {
-    if (!holds(move)) continue;
-    for (const Claim& claim : (*this)[move.request].placement.claims) {
-      if (!ledger_.is_slot_word(claim.resource) && ledger_.free(claim.resource) < 0)
-        floors.try_emplace(claim.resource, ledger_.free(claim.resource));
-    }
-    ledger_.release((*this)[move.request].placement.claims);
+  return all;
+}
+
+/// Every change to a deployment that has been placed goes through here. `change` must leave its claims and metrics
+/// right.
+template <class Edit>
+void Cluster::edit(RequestId id, Edit change) {
+  Deployment& deployment = deployments_[id];
+  observer_.deployment_changing(agenda_.now(), deployment);
+  const Claims before = std::move(deployment.placement.claims);
+  deployment.placement.claims.clear();
+  change(deployment);
+  derive_status(deployment);
+  book(deployment, before);
+  observer_.deployment_changed(agenda_.now(), deployment);
+  tell<&Listener::changed>(deployment);
+}
+
+void Cluster::reassess(Deployment& deployment) const {
+  const Application& application = scenario_.workload.application_of(deployment.request);
+  const bool any_works = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_working);
+  const bool keeps_metrics = !any_works && deployment.replicas.size() == 1;
+  Assessment assessment(scenario_.platform, application, deployment.request);
+  for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
+    const ReplicaStatus& status = deployment.replicas[index];
+    const Replica& replica = deployment.placement.replicas[index];
+    if (status.holds_room()) assessment.add_claims(replica);
+    if (!keeps_metrics && (status.is_working() || !any_works)) assessment.add_metrics(replica);
   }
-  for (const Move& move : moves) {
-    for (const Claim& claim : move.to.claims) {
-      const auto floor = floors.find(claim.resource);
-      if (ledger_.fits({claim.resource, claim.amount + (floor == floors.end() ? 0 : floor->second)})) continue;
-      refuse(move.request, "it exceeds the capacity of " + resource_name(scenario_.platform, claim.resource));
-    }
-    ledger_.reserve(move.to.claims);
-  }
-  for (const Move& move : moves) ledger_.release(move.to.claims);
-  for (const Move& move : moves) {
-    if (holds(move)) ledger_.reserve((*this)[move.request].placement.claims);
+  if (!keeps_metrics) deployment.placement.metrics = assessment.metrics();
+  deployment.placement.claims = assessment.take_claims();
+}
+
+void Cluster::derive_status(Deployment& deployment) const {
+  if (deployment.has_left()) return;
+  const bool is_alive = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_alive);
+  deployment.status = is_alive ? Status::running : Status::down;
+  deployment.outside_limits = !deployment.request.accepts(deployment.placement.metrics);
+  if (scenario_.workload.source_moves.empty()) return;
+  for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
+    if (!deployment.replicas[index].is_working()) continue;
+    deployment.outside_limits |= !planner_.is_at_source(deployment.request, deployment.placement.replicas[index]);
   }
 }
 
-Placement Cluster::verified(RequestId id, Placement placement) {
-  std::vector<Move> moves{{id, std::move(placement)}};
-  verify(moves, PlacementPolicy::kind);
-  return std::move(moves[0].to);
+void Cluster::book(const Deployment& deployment, const Claims& before) {
+  const Claims& after = deployment.placement.claims;
+  const Claims freed = ledger().beyond(before, after);
+  room_.give_back(freed, Holder::deployment);
+  room_.take(ledger().beyond(after, before), Holder::deployment);
+  if (scenario_.policies.queue->lets_wait() && before.empty() != after.empty()) {
+    const std::pair entry(deployment.expected_end, deployment.request.id);
+    if (before.empty()) expected_ends_.insert(entry);
+    if (after.empty()) expected_ends_.erase(entry);
+  }
+  if (!freed.empty()) tell<&Listener::room_freed>();
 }
 
-void Cluster::account(RequestId id) {
-  Account& account = accounts_[id];
-  const Deployment& deployment = (*this)[id];
-  RequestOutcome& outcome = outcome_.requests[id];
-  const double now = agenda_.now();
-  const double from = std::max(std::exchange(account.since, now), scenario_.settings.warm_up);
-  if (from >= now) return;
-  const bool running = deployment.status == Status::running;
-  const double down = running ? std::clamp(account.suspended_until, from, now) - from : now - from;
-  outcome.time_down += down;
-  outcome.time_up += now - from - down;
-  if (!running) return;
-  outcome.bill += deployment.placement.metrics.price * (now - from) / seconds_per_month;
-  if (!deployment.request.accepts(deployment.placement.metrics)) outcome.time_outside_limits += now - from;
+void Cluster::set_state(RequestId id, std::size_t replica, State state) {
+  edit(id, [&](Deployment& deployment) {
+    deployment.replicas[replica].state = state;
+    reassess(deployment);
+  });
 }
 
-void Cluster::admit(RequestId id, const Placement& placement) {
-  Deployment& deployment = (*this)[id];
-  RequestOutcome& outcome = outcome_.requests[id];
-  outcome.placed_at = accounts_[id].since = agenda_.now();
-  outcome.initial = placement.metrics;
-  outcome.initial_site = placement.site;
-  deployment.status = Status::down;
-  deployment.expected_end = agenda_.now() + deployment.request.estimate;
-  accounts_[id].position = running_.insert(running_.end(), id);
+void Cluster::run_at(RequestId id, std::size_t replica, Replica at, double loading) {
+  edit(id, [&](Deployment& deployment) {
+    ReplicaStatus& status = deployment.replicas[replica];
+    if (status.state == State::stopped) status.reloaded_at = 0;
+    if (loading > 0) status.reloaded_at = std::max(status.reloaded_at, agenda_.now() + loading);
+    status.state = State::running;
+    deployment.placement.replicas[replica] = std::move(at);
+    reassess(deployment);
+  });
 }
 
-void Cluster::occupy(RequestId id, Placement placement, double delay) {
-  Deployment& deployment = (*this)[id];
-  account(id);
-  deployment.status = Status::running;
-  deployment.placement = std::move(placement);
-  ledger_.reserve(deployment.placement.claims);
-  network_.reserve(deployment.placement.claims, +1);
-  observer_.reserved(agenda_.now(), deployment.placement.claims, +1);
-  if (scenario_.policies.queue->lets_wait()) expected_ends_.emplace(deployment.expected_end, id);
-  services_.deploy(deployment, agenda_.now() + delay);
+void Cluster::stop_serving(RequestId id, std::size_t replica, bool held_room) {
+  const LeftoverId leftover = serving_.stop(id, replica);
+  if (!leftover.valid()) return;
+  if (held_room) {
+    room_.add_leftover(leftover, claims_of(id, deployments_[id].placement.replicas[replica]));
+  } else {
+    serving_.evict(leftover);
+  }
 }
 
-void Cluster::vacate(RequestId id) {
-  Deployment& deployment = (*this)[id];
-  account(id);
-  if (std::exchange(deployment.status, Status::down) != Status::running) return;
-  ledger_.release(deployment.placement.claims);
-  network_.reserve(deployment.placement.claims, -1);
-  observer_.reserved(agenda_.now(), deployment.placement.claims, -1);
-  expected_ends_.erase({deployment.expected_end, id});
+void Cluster::apply(const change::Amend& amend) {
+  Deployment& deployment = deployments_[amend.request.id];
+  deployment.request = amend.request;
+  deployment.status = amend.status;
+  if (amend.status == Status::rejected) tell<&Listener::rejected>();
 }
 
-void Cluster::remove(RequestId id, Status status) {
-  vacate(id);
-  (*this)[id].status = status;
-  outcome_.requests[id].ended_at = agenda_.now();
-  running_.erase(accounts_[id].position);
-  services_.stop(id);
+void Cluster::apply(change::Start start) {
+  const RequestId id = start.request;
+  const bool is_new = deployments_[id].replicas.empty();
+  const auto loading_of = [&](const Replica& replica) { return reload_time(scenario_.platform, replica, {}); };
+  if (is_new) places_in_running_[id] = running_.insert(running_.end(), id);
+  edit(id, [&](Deployment& deployment) {
+    if (is_new) deployment.expected_end = agenda_.now() + deployment.request.estimate;
+    deployment.request.application = start.application;
+    deployment.placement = std::move(start.placement);
+    deployment.replicas.clear();
+    for (const Replica& replica : deployment.placement.replicas)
+      deployment.replicas.push_back({State::running, false, is_new ? 0 : agenda_.now() + loading_of(replica)});
+  });
+  for (std::size_t replica = 0; replica < deployments_[id].replicas.size(); ++replica)
+    serving_.start(deployments_[id], replica, loading_of(deployments_[id].placement.replicas[replica]));
 }
 
-void Cluster::suspend(RequestId id, double duration) {
-  account(id);
-  accounts_[id].suspended_until = agenda_.now() + duration;
+void Cluster::apply(change::Restart restart) {
+  run_at(restart.request, restart.replica, std::move(restart.at), restart.loading);
+  serving_.start(deployments_[restart.request], restart.replica, restart.loading);
 }
 
-void Cluster::settle_accounts() {
-  for (const RequestId id : running_) account(id);
+void Cluster::apply(change::Move move) {
+  run_at(move.request, move.replica, std::move(move.to), move.loading);
+  serving_.move(move.request, move.replica, move.loading);
+}
+
+void Cluster::apply(const change::Recentre& recentre) {
+  Placement& placement = deployments_[recentre.request].placement;
+  placement.site = recentre.site;
+  placement.hops = recentre.hops;
+}
+
+void Cluster::apply(const change::Stop& stop) {
+  const ReplicaStatus before = deployments_[stop.request].replicas[stop.replica];
+  if (before.state == State::stopped) return;
+  set_state(stop.request, stop.replica, State::stopped);
+  stop_serving(stop.request, stop.replica, before.holds_room());
+}
+
+void Cluster::apply(const change::Evict& evict) { set_state(evict.request, evict.replica, State::evicted); }
+
+void Cluster::apply(const change::Pause& pause) {
+  if (deployments_[pause.request].replicas[pause.replica].state != State::evicted)
+    set_state(pause.request, pause.replica, State::paused);
+  serving_.pause(pause.request, pause.replica, pause.expected_until);
+}
+
+void Cluster::apply(const change::Resume& resume) {
+  set_state(resume.request, resume.replica, State::running);
+  serving_.resume(resume.request, resume.replica);
+}
+
+void Cluster::apply(const change::SetMoving& set) {
+  edit(set.request, [&](Deployment& deployment) {
+    deployment.replicas[set.replica].moving = set.moving;
+    reassess(deployment);
+  });
+}
+
+void Cluster::apply(const change::Break& broken) {
+  set_state(broken.request, broken.replica, State::broken);
+  serving_.close(broken.request, broken.replica);
+  tell<&Listener::broke>(broken);
+}
+
+void Cluster::apply(const change::MoveSource& move) {
+  deployments_[move.request].request.source = move.to;
+  tell<&Listener::room_freed>();
+}
+
+void Cluster::apply(const change::Leave& leave) {
+  const RequestId id = leave.request;
+  const SmallVector<ReplicaStatus, 1> before = deployments_[id].replicas;
+  running_.erase(places_in_running_[id]);
+  edit(id, [&](Deployment& deployment) {
+    deployment.status = leave.was_down ? Status::lost : Status::departed;
+    deployment.replicas.assign(before.size(), {});
+  });
+  for (std::size_t replica = 0; replica < before.size(); ++replica) {
+    if (before[replica].state != State::stopped) stop_serving(id, replica, before[replica].holds_room());
+  }
+  serving_.end(id);
+  tell<&Listener::left>();
+}
+
+change::HoldId Cluster::add_hold(Held held) {
+  const change::HoldId id(holds_made_);
+  ++holds_made_;
+  holds_.emplace(id, std::move(held));
+  return id;
+}
+
+change::HoldId Cluster::apply(change::Promise promise) {
+  Claims& claims = promise.claims;
+  const auto is_of_slots = [&](const Claim& claim) { return ledger().is_slot_word(claim.resource); };
+  claims.erase(std::remove_if(claims.begin(), claims.end(), is_of_slots), claims.end());
+  room_.promise(claims, +1);
+  return add_hold({promise.request, std::move(claims), true});
+}
+
+change::HoldId Cluster::apply(change::Hold hold) {
+  room_.take(hold.claims, Holder::move);
+  return add_hold({hold.request, std::move(hold.claims), false});
+}
+
+void Cluster::apply(const change::Release& release) {
+  if (!release.hold.valid()) return;
+  const auto entry = holds_.extract(release.hold);
+  const Held& held = entry.mapped();
+  if (held.is_promise) {
+    room_.promise(held.claims, -1);
+  } else {
+    room_.give_back(held.claims, Holder::move);
+  }
+  tell<&Listener::room_freed>();
+}
+
+void Cluster::apply(change::PartsFailed /*failed*/) {
+  serving_.interrupt();
+  tell<&Listener::parts_failed>();
+  tell<&Listener::room_freed>();
+}
+
+void Cluster::apply(change::PartsRecovered /*recovered*/) {
+  serving_.wake();
+  tell<&Listener::room_freed>();
 }
 
 }  // namespace kumosim

@@ -1,68 +1,120 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <set>
 
-#include "engine/serving/services.hpp"
+#include "engine/control/changes.hpp"
+#include "engine/control/room.hpp"
 
 namespace kumosim {
 
-/// The deployments and the ledger. Every change to either goes through here, so that bills, the network and
-/// observers follow.
-class Cluster {
+/// The deployments and the ledger. Only apply() changes either, and it has the data plane, the observer and its
+/// listeners follow. It carries out what it is told; deciding is for the parts above it.
+class Cluster final : private Serving::Listener {
 public:
-  Cluster(const Scenario& scenario, const Planner& planner, const Execution::Context& context, Services& services,
-          Outcome& outcome);
+  /// A listener takes note and puts its answer on the agenda; it never applies a change from within these.
+  class Listener {
+  public:
+    virtual void changed(const Deployment& /*deployment*/) {}
+    virtual void broke(const change::Break& /*change*/) {}
+    /// Or anything else has happened after which what did not fit may fit.
+    virtual void room_freed() {}
+    virtual void rejected() {}
+    virtual void left() {}
+    virtual void parts_failed() {}
+    /// A deployment's invocations have all arrived and ended.
+    virtual void all_ended(RequestId /*request*/) {}
+    virtual void replica_drained() {}
 
-  [[nodiscard]] ClusterView view(bool may_move = false) const {
-    return {planner_, ledger_, outcome_.deployments, running_, agenda_.now(), random_, may_move};
-  }
-  [[nodiscard]] Deployment& operator[](RequestId id) { return outcome_.deployments[id]; }
-  [[nodiscard]] Ledger& ledger() { return ledger_; }
-  [[nodiscard]] const std::set<std::pair<double, RequestId>>& expected_ends() const { return expected_ends_; }
-
-  /// Checks what a policy decided, taken together, against the platform, the requests' limits and the ledger, and
-  /// derives its claims and metrics anew. Throws an error that names the request.
-  void verify(std::vector<Move>& moves, std::string_view policy);
-
-  /// The same, for one choice of the placement policy.
-  Placement verified(RequestId id, Placement placement);
-
-  /// Marks a request as placed, though it may have to wait for others to move before it occupies anything.
-  void admit(RequestId id, const Placement& placement);
-  /// Reserves a placement for a deployment that holds none. It serves after `delay`.
-  void occupy(RequestId id, Placement placement, double delay);
-  /// Releases what a deployment holds, if anything.
-  void vacate(RequestId id);
-  /// Takes it out of the system for good.
-  void remove(RequestId id, Status status);
-  /// Counts it as down for this long from now, though it holds its resources.
-  void suspend(RequestId id, double duration);
-  /// Closes the bills at the end of the run.
-  void settle_accounts();
-
-private:
-  struct Account {
-    double since = 0;
-    double suspended_until = 0;
-    std::list<RequestId>::iterator position;
+  protected:
+    ~Listener() = default;
   };
 
-  void account(RequestId id);
-  void verify_shape(const Request& request, Placement& placement) const;
+  Cluster(const Serving::Ground& ground, Serving& serving);
+  void add_listener(Listener& listener) { listeners_.push_back(&listener); }
+
+  [[nodiscard]] const Deployment& operator[](RequestId id) const { return deployments_[id]; }
+  [[nodiscard]] ClusterView view(bool may_move = false) const {
+    return {planner_, room_.ledger(), load_, deployments_, running_, agenda_.now(), random_, may_move};
+  }
+  /// The same as if these claims were given back. It is valid until the next such view, or the next change.
+  [[nodiscard]] ClusterView view_without(const Claims& claims) { return view().with(room_.without(claims)); }
+  [[nodiscard]] const Ledger& ledger() const { return room_.ledger(); }
+  [[nodiscard]] bool is_really_free(const Claim& claim) const { return room_.is_really_free(claim); }
+  /// What a replica of a deployment would reserve there.
+  [[nodiscard]] Claims claims_of(RequestId id, const Replica& replica) const;
+  /// What it reserves now.
+  [[nodiscard]] Claims claims_of(RequestId id, std::size_t replica) const;
+  [[nodiscard]] const Claims& claims_of(change::HoldId hold) const;
+  /// Of the deployments that hold room. It is kept only if requests may wait.
+  [[nodiscard]] const std::set<std::pair<double, RequestId>>& expected_ends() const { return expected_ends_; }
+  /// What is promised or held beyond the deployments' claims, with the time at which each request is expected to leave.
+  [[nodiscard]] std::vector<std::pair<double, Claims>> holds() const;
+
+  void apply(const change::Amend& amend);
+  void apply(change::Start start);
+  void apply(change::Restart restart);
+  void apply(change::Move move);
+  void apply(const change::Recentre& recentre);
+  void apply(const change::Stop& stop);
+  void apply(const change::Evict& evict);
+  void apply(const change::Pause& pause);
+  void apply(const change::Resume& resume);
+  void apply(const change::SetMoving& set);
+  void apply(const change::Break& broken);
+  void apply(const change::MoveSource& move);
+  void apply(const change::Leave& leave);
+  change::HoldId apply(change::Promise promise);
+  change::HoldId apply(change::Hold hold);
+  void apply(const change::Release& release);
+  void apply(change::PartsFailed failed);
+  void apply(change::PartsRecovered recovered);
+
+  /// When the run is over.
+  std::vector<Deployment> take_deployments() { return std::move(deployments_); }
+
+private:
+  using State = ReplicaStatus::State;
+  struct Held {
+    RequestId request;
+    Claims claims;
+    bool is_promise;
+  };
+
+  template <class Edit>
+  void edit(RequestId id, Edit change);
+  void set_state(RequestId id, std::size_t replica, State state);
+  void run_at(RequestId id, std::size_t replica, Replica at, double loading);
+  void reassess(Deployment& deployment) const;
+  void derive_status(Deployment& deployment) const;
+  void book(const Deployment& deployment, const Claims& before);
+  void stop_serving(RequestId id, std::size_t replica, bool held_room);
+  change::HoldId add_hold(Held held);
+  template <auto Event, class... Details>
+  void tell(const Details&... details) {
+    for (Listener* listener : listeners_) (listener->*Event)(details...);
+  }
+
+  void all_ended(RequestId request) override { tell<&Listener::all_ended>(request); }
+  void replica_drained() override { tell<&Listener::replica_drained>(); }
+  void leftover_ended(LeftoverId leftover) override { room_.remove_leftover(leftover); }
 
   const Scenario& scenario_;
   const Planner& planner_;
-  Agenda& agenda_;
-  Network& network_;
+  const Agenda& agenda_;
+  const LoadView& load_;
   Observer& observer_;
-  Services& services_;
-  Outcome& outcome_;
+  Serving& serving_;
   Random random_;
-  Ledger ledger_;
+  Room room_;
+  std::vector<Deployment> deployments_;
   std::list<RequestId> running_;
+  std::vector<std::list<RequestId>::iterator> places_in_running_;
   std::set<std::pair<double, RequestId>> expected_ends_;
-  std::vector<Account> accounts_;
+  std::map<change::HoldId, Held> holds_;
+  std::size_t holds_made_ = 0;
+  std::vector<Listener*> listeners_;
 };
 
 }  // namespace kumosim

@@ -1,71 +1,66 @@
 #pragma once
 
+#include <list>
 #include <map>
 
-#include "engine/control/cluster.hpp"
+#include "engine/control/migration.hpp"
 
 namespace kumosim {
 
-/// Carries out moves in an order that never exceeds a capacity.
-///
-/// A move's target is promised in the ledger as soon as it is decided, which may overdraw the ledger but keeps
-/// newcomers out. The move starts once the room is really free, and holds both ends until it is over.
+/// Carries out moves in an order that never exceeds a capacity, and keeps their records. Each replica that changes
+/// place migrates on its own.
 class Migrations {
 public:
-  struct Hooks {
-    std::function<void()> room_freed;
-    std::function<void(RequestId)> stranded;  ///< a deployment was stopped for a move that was then called off
-  };
+  Migrations(const ControlContext& context, NetworkModel& network) : context_(context), network_(network) {}
 
-  Migrations(const Scenario& scenario, const Execution::Context& context, Cluster& cluster, Services& services,
-             Outcome& outcome, Hooks hooks);
-
-  /// The moves must have been verified together.
+  /// The moves must have been verified together. `round` counts from 1, and is 0 outside rounds.
   void submit(std::vector<Move> moves, std::string_view cause, std::size_t round);
-  /// Calls off one deployment's move. Those that have not started go too, as they may count on the room it leaves.
+  [[nodiscard]] bool are_under_way() const { return !migrations_.empty(); }
+
+  /// Keeps the room that moves are freeing for a request that is not yet placed, as long as it can still come free.
+  void promise_to(RequestId newcomer, const Claims& claims);
+  void withdraw_promise(RequestId newcomer);
+  [[nodiscard]] bool has_promised(RequestId newcomer) const { return newcomers_.contains(newcomer); }
+
+  /// Each of these also calls off the moves that counted on the room that these would have left.
   void call_off(RequestId id);
-  /// Calls off the moves that a failure has broken.
-  void call_off_broken();
-  /// What they hold beyond their deployments' placements, with the time at which each is expected to leave.
-  [[nodiscard]] std::vector<std::pair<double, Claims>> holdings() const;
+  void call_off_hit(const Health& health);
+  /// At the end of the run, for those that a trace has stalled for good.
+  void call_off_all();
 
 private:
-  struct Migration {
-    RequestId id;
-    Placement to;
-    std::optional<std::size_t> record;
-    std::optional<Placement> detour;  ///< spare room that it goes to first
-    bool detoured = false;
-    Claims promised;  ///< of the target, and not yet taken
-    Claims taken;
-    Route route;
-    std::size_t awaited = 0;  ///< steps under way; 0 while it waits
-    double stopped_at = infinity;
+  using Position = std::list<Migration>::iterator;
+  /// A move of a deployment, some of whose replicas are still on their way.
+  struct Underway {
+    std::size_t record;
+    SiteId site;
+    std::uint32_t hops;
+    std::map<std::size_t, Position> replicas;
+    bool is_called_off = false;
   };
-  using Key = std::uint64_t;
 
-  void promise(Migration& migration);
-  void withdraw_promise(Migration& migration);
-  [[nodiscard]] bool is_short_of(const Claim& claim) const;
-  [[nodiscard]] Claims needs(const Migration& migration, const Placement& target);
+  [[nodiscard]] std::vector<std::size_t> changing_replicas(const Move& move) const;
+  std::size_t open_record(const Move& move, std::string_view cause, std::size_t round);
+  void close_record(RequestId id, std::size_t record);
+  void move_at_once(std::vector<Move>& moves, std::size_t first_record);
+  [[nodiscard]] bool can_begin(const Migration& migration) const;
   void advance();
   void break_deadlock();
-  void start(Key key);
-  void step_done(std::uint64_t tag);
-  void switch_over(std::uint64_t key);
-  void complete(Migration& migration);
-  void drop(const std::function<bool(const Migration&)>& broken);
+  bool find_detour(Migration& migration, const std::set<std::size_t>& wanted);
+  void leg_ended(Migration& migration, bool arrived);
+  void remove(Migration& migration);
+  void drop(Migration& migration);
+  void drop_hopeless();
+  template <class Predicate>
+  void call_off_if(Predicate is_over);
 
-  const Scenario& scenario_;
-  Execution::Context context_;
-  Cluster& cluster_;
-  Services& services_;
-  Outcome& outcome_;
-  Hooks hooks_;
-  std::map<Key, Migration> migrations_;
-  std::set<Key> waiting_;
-  std::unordered_map<std::size_t, Amount> promised_;
-  Key next_key_ = 0;
+  ControlContext context_;
+  NetworkModel& network_;
+  std::list<Migration> migrations_;  // in the order in which they were decided
+  std::list<Migration*> waiting_;    // for room, likewise
+  std::map<RequestId, Underway> underway_;
+  std::map<RequestId, change::HoldId> newcomers_;
+  Agenda::Handle advancing_;
 };
 
 }  // namespace kumosim

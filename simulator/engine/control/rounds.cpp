@@ -3,29 +3,42 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <utility>
 
 #include "core/limits.hpp"
+#include "engine/control/verification.hpp"
 
 namespace kumosim {
 
-Rounds::Rounds(const Scenario& scenario, const Execution::Context& context, Cluster& cluster, Migrations& migrations,
-               Outcome& outcome)
-    : scenario_(scenario),
-      triggers_(scenario.policies.triggers),
-      agenda_(context.agenda),
-      cluster_(cluster),
+Rounds::Rounds(const ControlContext& context, Migrations& migrations, std::filesystem::path lp_folder)
+    : context_(context),
+      triggers_(context.scenario.policies.triggers),
       migrations_(migrations),
-      outcome_(outcome),
-      lp_folder_(context.observer.wishes().lp_folder) {
-  if (triggers_.period > 0) agenda_.at(triggers_.period, Call::to<&Rounds::tick>(this, 1));
+      lp_folder_(std::move(lp_folder)) {
+  context.cluster.add_listener(*this);
+  if (triggers_.period > 0)
+    context.agenda.in_background(triggers_.period, Phase::arrivals, Call::to<&Rounds::tick>(this));
 }
 
-void Rounds::tick(std::uint64_t number) {
-  if (number > limits::timed_events)
+void Rounds::tick() {
+  if (context_.window == Window::over) return;
+  ++ticks_;
+  if (ticks_ > limits::timed_events)
     throw InputError({}, fmt::format("the run has more than the limit of {} timed rounds", limits::timed_events));
   trigger("time");
-  agenda_.at(triggers_.period * static_cast<double>(number + 1), Call::to<&Rounds::tick>(this, number + 1));
+  const double next = triggers_.period * static_cast<double>(ticks_ + 1);
+  context_.agenda.in_background(next, Phase::arrivals, Call::to<&Rounds::tick>(this));
+}
+
+void Rounds::rejected() {
+  if (triggers_.on_rejection) trigger("rejection");
+}
+
+void Rounds::left() {
+  if (triggers_.on_departure) trigger("departure");
+}
+
+void Rounds::parts_failed() {
+  if (triggers_.on_failure) trigger("failure");
 }
 
 void Rounds::after_request(bool is_last) {
@@ -37,54 +50,60 @@ void Rounds::after_request(bool is_last) {
     run("count");
 }
 
+/// One round follows in this instant, however often it is asked for.
 void Rounds::trigger(std::string_view cause) {
-  if (!triggered_by_.empty() || requests_ < triggers_.after) return;
+  if (context_.agenda.is_pending(triggered_) || requests_ < triggers_.after) return;
   triggered_by_ = cause;
-  agenda_.at_end_of_instant(Call::to<&Rounds::run_triggered>(this));
+  triggered_ = context_.agenda.soon(Phase::rounds, Call::to<&Rounds::run_triggered>(this));
 }
 
-void Rounds::run_triggered() { run(std::exchange(triggered_by_, {})); }
-
-void Rounds::run(std::string_view trigger) {
-  ReconfigurationPolicy& policy = *scenario_.policies.reconfiguration;
-  if (!policy.wants_rounds() || agenda_.now() >= scenario_.settings.duration) return;
-  const auto started = std::chrono::steady_clock::now();
-  // What a waiting request has booked is neither taken nor left.
-  const std::set<ResourceId> booked = scenario_.policies.queue->booked();
+std::vector<RequestId> Rounds::find_targets(const std::set<ResourceId>& booked) const {
+  const std::list<RequestId>& running = context_.cluster.view().running;
   const auto is_booked = [&](const Claim& claim) { return booked.contains(claim.resource); };
-  std::optional<Ledger> unbooked;
-  for (const ResourceId resource : booked) {
-    if (!unbooked) unbooked = cluster_.ledger();
-    unbooked->reserve({{resource, unbooked->free(resource)}});
-  }
-  const ClusterView view = cluster_.view().with(unbooked ? *unbooked : cluster_.ledger());
   std::vector<RequestId> targets;
-  for (auto id = view.running.rbegin(); id != view.running.rend() && targets.size() < triggers_.window; ++id) {
-    if (cluster_[*id].is_movable() && std::ranges::none_of(cluster_[*id].placement.claims, is_booked))
-      targets.push_back(*id);
+  for (auto id = running.rbegin(); id != running.rend() && targets.size() < triggers_.window; ++id) {
+    const Deployment& deployment = context_.cluster[*id];
+    if (deployment.is_movable() && std::ranges::none_of(deployment.placement.claims, is_booked)) targets.push_back(*id);
   }
   std::ranges::reverse(targets);
-  const RoundSettings& settings = scenario_.policies.round;
-  const std::size_t number = outcome_.rounds.size() + 1;
-  Proposal proposal = policy.reconfigure(
-      {targets, settings, lp_folder_.empty() ? lp_folder_ : lp_folder_ / fmt::format("round-{}.lp", number)}, view);
-  for (const Move& move : proposal.moves) {
-    if (move.request < view.deployments.size() && cluster_[move.request].is_movable()) continue;
-    throw std::runtime_error(
-        fmt::format("the reconfiguration policy moved request {}, which is not running", std::size_t{move.request}));
-  }
-  cluster_.verify(proposal.moves, ReconfigurationPolicy::kind);
+  return targets;
+}
 
-  RoundRecord record{agenda_.now(), trigger, requests_, targets.size(), 0, 0, proposal.gap, false, 0};
+void Rounds::run(std::string_view trigger) {
+  const Policies& policies = context_.scenario.policies;
+  const Cluster& cluster = context_.cluster;
+  if (!policies.reconfiguration->wants_rounds() || context_.window == Window::over) return;
+  const auto started = std::chrono::steady_clock::now();
+  // What a waiting request has booked is neither taken nor left.
+  const std::set<ResourceId> booked = policies.queue->booked();
+  std::optional<Ledger> unbooked;
+  if (!booked.empty()) unbooked = cluster.ledger();
+  for (const ResourceId resource : booked) unbooked->reserve({{resource, unbooked->free(resource)}});
+  const ClusterView view = cluster.view().with(unbooked ? *unbooked : cluster.ledger());
+  const std::vector<RequestId> targets = find_targets(booked);
+  const std::size_t number = context_.outcome.rounds.size() + 1;
+  const std::filesystem::path lp_file =
+      lp_folder_.empty() ? lp_folder_ : lp_folder_ / fmt::format("round-{}.lp", number);
+  Proposal proposal = policies.reconfiguration->reconfigure({targets, policies.round, lp_file}, view);
+  verify_running(proposal.moves, view, ReconfigurationPolicy::kind);
+  verify(proposal.moves, cluster.view(), ReconfigurationPolicy::kind);
+
+  RoundRecord& record = context_.outcome.rounds.emplace_back();
+  record.time = context_.agenda.now();
+  record.in_window = context_.window == Window::open;
+  record.trigger = trigger;
+  record.requests = requests_;
+  record.targets = targets.size();
+  record.gap = proposal.gap;
   for (const Move& move : proposal.moves) {
-    const Placement& before = cluster_[move.request].placement;
-    const bool is_move = move.to.is_move_from(before, scenario_.platform);
+    const Placement& before = cluster[move.request].placement;
+    const bool is_move = move.to.is_move_from(before, context_.scenario.platform);
+    const double cost = is_move ? policies.round.move_cost : 0;
     record.moves += is_move ? 1 : 0;
-    record.gain += gain_of(before.metrics, move.to.metrics, settings.weights) - (is_move ? settings.move_cost : 0);
+    record.gain += gain_of(before.metrics, move.to.metrics, policies.round.weights) - cost;
   }
-  record.applied = record.gain > settings.threshold + 1e-12;
+  record.applied = record.gain > policies.round.threshold + 1e-12;
   record.wall_time = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  outcome_.rounds.push_back(record);
   if (record.applied) migrations_.submit(std::move(proposal.moves), "round", number);
 }
 

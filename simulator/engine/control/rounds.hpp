@@ -1,34 +1,39 @@
 #pragma once
 
+#include <filesystem>
+
 #include "engine/control/migrations.hpp"
 
 namespace kumosim {
 
 /// Runs rounds of reconfiguration when they are due.
-class Rounds {
+class Rounds final : private Cluster::Listener {
 public:
-  Rounds(const Scenario& scenario, const Execution::Context& context, Cluster& cluster, Migrations& migrations,
-         Outcome& outcome);
+  /// Each round's model is written into `lp_folder`, unless that is empty.
+  Rounds(const ControlContext& context, Migrations& migrations, std::filesystem::path lp_folder);
 
   /// Call after each request, placed or not.
   void after_request(bool is_last);
-  /// Runs one round at the end of this instant, however often it is asked for.
-  void trigger(std::string_view cause);
 
 private:
-  void tick(std::uint64_t number);
-  void run_triggered();
-  void run(std::string_view trigger);
+  void rejected() override;
+  void left() override;
+  void parts_failed() override;
 
-  const Scenario& scenario_;
+  void tick();
+  void trigger(std::string_view cause);
+  void run_triggered() { run(triggered_by_); }
+  void run(std::string_view trigger);
+  [[nodiscard]] std::vector<RequestId> find_targets(const std::set<ResourceId>& booked) const;
+
+  ControlContext context_;
   const RoundTriggers& triggers_;
-  Agenda& agenda_;
-  Cluster& cluster_;
   Migrations& migrations_;
-  Outcome& outcome_;
   std::filesystem::path lp_folder_;
   std::size_t requests_ = 0;
+  std::size_t ticks_ = 0;
   std::string_view triggered_by_;
+  Agenda::Handle triggered_;
 };
 
 }  // namespace kumosim

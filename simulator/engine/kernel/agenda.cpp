@@ -1,42 +1,68 @@
 #include "engine/kernel/agenda.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace kumosim {
 
+Agenda::Handle Agenda::at(double time, Phase phase, const Call& call, bool keeps_going) {
+  if (time == infinity) return {};
+  if (time <= end_of_instant_) return make_due(add(phase, call, std::max(0.0, time - now_), keeps_going));
+  const Handle handle = add(phase, call, 0, keeps_going);
+  future_.push(time, handle);
+  return handle;
+}
+
+void Agenda::prolong(double time) { at(time, Phase::last, Call::to<&Agenda::do_nothing>(this)); }
+
+void Agenda::grow() {
+  unused_.push_back(static_cast<std::uint32_t>(entries_.size()));
+  entries_.emplace_back();
+}
+
+void Agenda::run_due() {
+  while (due_phases_ != 0) {
+    DueCalls& due = due_[static_cast<std::size_t>(std::countr_zero(due_phases_))];
+    const Handle handle = due.handles[due.next];
+    ++due.next;
+    if (due.next == due.handles.size()) {
+      due.handles.clear();
+      due.next = 0;
+      due_phases_ &= due_phases_ - 1;
+    }
+    if (!is_pending(handle)) continue;
+    const Call call = entries_[handle.index].call;
+    excess_ = entries_[handle.index].excess;
+    retire(handle.index);
+    call();
+  }
+}
+
+/// Moves the clock to the next call that has not been cancelled, and makes all calls of that instant due.
 void Agenda::advance() {
-  constexpr std::size_t kept_capacity = 1 << 12;
-  const auto level = static_cast<std::size_t>(std::countr_zero(used_levels_));
-  std::uint64_t& digits = used_digits_[level];
-  std::vector<Event>& bucket = buckets_[level * 64 + static_cast<std::size_t>(std::countr_zero(digits))];
-  digits &= digits - 1;
-  if (digits == 0) used_levels_ &= used_levels_ - 1;
-  std::uint64_t earliest = UINT64_MAX;
-  for (const Event& event : bucket) earliest = std::min(earliest, event.time);
-  now_ = earliest;
-  for (const Event& event : bucket) file(event);
-  bucket.clear();
-  if (bucket.capacity() > kept_capacity) bucket.shrink_to_fit();
+  const auto take = [this](Handle handle) {
+    if (!is_pending(handle)) return;
+    if (due_phases_ == 0) {
+      now_ = future_.time();
+    } else {
+      entries_[handle.index].excess += static_cast<float>(future_.time() - now_);
+    }
+    make_due(handle);
+  };
+  const auto foresee = [this](Handle handle) { __builtin_prefetch(&entries_[handle.index]); };
+  do {
+    future_.pop(take, foresee);
+    end_of_instant_ = now_ + rounding_at(now_);
+  } while (due_phases_ == 0 || future_.has_by(end_of_instant_));
 }
 
 void Agenda::run(const std::function<void()>& now_and_then) {
   constexpr std::size_t instants_between_reports = 1 << 12;
   for (std::size_t instant = 1;; ++instant) {
-    for (std::size_t next = 0; next < due_.size();) {
-      const Call call = due_[next++];  // a copy, as it may add to the list
-      call();
-    }
-    due_.clear();
+    run_due();
+    if (keeping_going_ == 0) return;
     if (instant % instants_between_reports == 0) now_and_then();
-    if (!deferred_.empty()) {
-      const Call call = deferred_.front();
-      deferred_.pop_front();
-      call();
-    } else if (holds_ > 0 && used_levels_ != 0) {
-      advance();
-    } else {
-      return;
-    }
+    advance();
   }
 }
 

@@ -1,83 +1,134 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <vector>
 
+#include "core/instants.hpp"
 #include "core/units.hpp"
+#include "engine/kernel/completion.hpp"
+#include "engine/kernel/time_heap.hpp"
 
 namespace kumosim {
 
-/// A method to call later, with one number. Unlike std::function it never allocates.
-struct Call {
-  void (*function)(void*, std::uint64_t) = nullptr;
-  void* object = nullptr;
-  std::uint64_t tag = 0;
-
-  template <auto Method, class Object>
-  static Call to(Object* object, std::uint64_t tag = 0) {
-    const auto call = [](void* self, [[maybe_unused]] std::uint64_t value) {
-      if constexpr (std::is_invocable_v<decltype(Method), Object*>) {
-        (static_cast<Object*>(self)->*Method)();
-      } else {
-        (static_cast<Object*>(self)->*Method)(value);
-      }
-    };
-    return {call, object, tag};
-  }
-
-  void operator()() const { function(object, tag); }
+/// The order within an instant. A call always comes from the first phase that has one due.
+enum class Phase : std::uint8_t {
+  departures,  // before other ends, which would otherwise start work in a deployment that is leaving
+  ends,
+  window,  // it opens or closes: what has just ended belongs to the time before
+  recoveries,
+  failures,  // and changes of capacity or of a source
+  repairs,
+  retries,
+  arrivals,  // of invocations
+  queue,
+  requests,  // those that arrive are placed
+  rounds,
+  last  // for what must see the whole instant
 };
 
-/// The simulated clock, and everything whose time is already known. Calls for one time run in the order made.
-///
-/// It is a radix heap: time never runs backwards, so a call is filed under the first 6-bit digit in which its time
-/// differs from now, and is refiled two or three times in all, where a binary heap would miss the cache on every level.
+/// The simulated clock, and every call whose time is known. Times that differ only by rounding are one instant, and
+/// calls of one phase run in the order in which they were made.
 class Agenda {
 public:
-  [[nodiscard]] double now() const { return std::bit_cast<double>(now_); }
+  /// Names a call until it has run or been cancelled, and nothing afterwards.
+  struct Handle {
+    std::uint32_t index = 0;
+    std::uint32_t serial = 0;
+  };
 
-  void at(double time, const Call& call) {
-    if (time < infinity) file({std::bit_cast<std::uint64_t>(std::max(now(), time)), call});
+  [[nodiscard]] double now() const { return now_; }
+
+  /// In this instant.
+  Handle soon(Phase phase, const Call& call) { return make_due(add(phase, call, excess_, true)); }
+  /// Once in this instant, however often it is asked for through the same handle before it has run.
+  void once(Handle& handle, Phase phase, const Call& call) {
+    if (!is_pending(handle)) handle = soon(phase, call);
   }
-  /// Once all that is due now has run.
-  void at_end_of_instant(const Call& call) { deferred_.push_back(call); }
+  /// What the clock rounds away is carried along, so that a million short delays add up as exactly as one long one.
+  Handle after(double delay, Phase phase, const Call& call) {
+    if (delay == 0) return soon(phase, call);
+    const double exact_delay = delay + excess_;
+    const double time = now_ + exact_delay;
+    if (time == infinity) return {};
+    if (time <= future_.time()) return make_due(add(phase, call, exact_delay, true));
+    const Handle handle = add(phase, call, exact_delay - (time - now_), true);
+    future_.push(time, handle);
+    return handle;
+  }
+  Handle at(double time, Phase phase, const Call& call) { return at(time, phase, call, true); }
+  /// A call that does not keep the run going, such as a sample.
+  Handle in_background(double time, Phase phase, const Call& call) { return at(time, phase, call, false); }
+  /// Keeps the run going until then.
+  void prolong(double time);
 
-  /// The run goes on while anything holds it. Calls that hold nothing, such as samples, do not prolong it.
-  void hold() { ++holds_; }
-  void release() { --holds_; }
-  /// `now_and_then` is called every so many instants.
+  [[nodiscard]] bool is_pending(Handle handle) const { return entries_[handle.index].serial == handle.serial; }
+  /// Whether it is still to run in this instant.
+  [[nodiscard]] bool is_due(Handle handle) const { return is_pending(handle) && entries_[handle.index].is_due; }
+  void cancel(Handle handle) {
+    if (is_pending(handle)) retire(handle.index);
+  }
+
+  /// Runs until only calls in the background are left. `now_and_then` is called every so many instants.
   void run(const std::function<void()>& now_and_then);
 
 private:
-  static constexpr std::size_t digit_bits = 6;
-  static constexpr std::size_t levels = 11;
-
-  struct Event {
-    std::uint64_t time;  // the bits of a double that is not negative sort as the double does
-    Call call;
+  struct Entry {
+    [[no_unique_address]] Call call;
+    std::uint32_t serial = 1;
+    float excess = 0;  // of its exact time over that on the clock
+    Phase phase = Phase::ends;
+    bool keeps_going = false;
+    bool is_due = false;
+  };
+  struct DueCalls {
+    std::vector<Handle> handles;
+    std::size_t next = 0;
   };
 
-  void file(const Event& event) {
-    if (event.time == now_) return due_.push_back(event.call);
-    const std::size_t level = static_cast<std::size_t>(63 - std::countl_zero(event.time ^ now_)) / digit_bits;
-    const std::size_t digit = event.time >> (level * digit_bits) & 63U;
-    buckets_[level * 64 + digit].push_back(event);
-    used_digits_[level] |= 1ULL << digit;
-    used_levels_ |= 1U << level;
+  Handle add(Phase phase, const Call& call, double excess, bool keeps_going) {
+    if (unused_.empty()) grow();
+    const std::uint32_t index = unused_.back();
+    unused_.pop_back();
+    Entry& entry = entries_[index];
+    entry.call = call;
+    entry.excess = static_cast<float>(excess);
+    entry.phase = phase;
+    entry.keeps_going = keeps_going;
+    entry.is_due = false;
+    keeping_going_ += keeps_going ? 1 : 0;
+    return {index, entry.serial};
   }
+  void retire(std::uint32_t index) {
+    Entry& entry = entries_[index];
+    ++entry.serial;
+    keeping_going_ -= entry.keeps_going ? 1 : 0;
+    unused_.push_back(index);
+  }
+  Handle make_due(Handle handle) {
+    Entry& entry = entries_[handle.index];
+    entry.is_due = true;
+    const auto phase = static_cast<std::size_t>(entry.phase);
+    due_[phase].handles.push_back(handle);
+    due_phases_ |= 1U << phase;
+    return handle;
+  }
+  Handle at(double time, Phase phase, const Call& call, bool keeps_going);
+  void grow();
+  void run_due();
   void advance();
+  void do_nothing() {}
 
-  std::uint64_t now_ = 0;
-  std::size_t holds_ = 0;
-  unsigned used_levels_ = 0;
-  std::array<std::uint64_t, levels> used_digits_{};
-  std::vector<Call> due_;
-  std::deque<Call> deferred_;
-  std::array<std::vector<Event>, levels * 64> buckets_;
+  double now_ = 0;
+  double end_of_instant_ = 0;
+  double excess_ = 0;  // that of the call that is running
+  std::size_t keeping_going_ = 0;
+  unsigned due_phases_ = 0;
+  std::vector<Entry> entries_{1};  // the first is never used, so that an empty handle names nothing
+  std::vector<std::uint32_t> unused_;
+  std::array<DueCalls, static_cast<std::size_t>(Phase::last) + 1> due_;
+  TimeHeap<Handle> future_;
 };
 
 }  // namespace kumosim

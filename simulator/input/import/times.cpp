@@ -29,7 +29,7 @@ workload:
   applications:
     service:
       tasks:
-        serve: {{device: gpu, time: 100 ms}}  # assumed
+        serve: {{device: gpu, uses: 12.5%, time: 100 ms}}  # assumed: eight run at once at full speed
       workers: 8  # assumed
       invocations: {{file: {}, column: {}{}}}
   requests: {{count: 1}}

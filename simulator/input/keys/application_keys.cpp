@@ -24,6 +24,14 @@ Value::Declare policy_name(Name& target) {
   };
 }
 
+void check_uses(const Variant& variant) {
+  if (variant.uses == Resources{}) throw ValueError("a run must use more than nothing");
+  for (std::size_t d = 0; d < dimension_count; ++d) {
+    if (variant.needs[d] == 0 || variant.uses[d] <= variant.needs[d]) continue;
+    throw ValueError("one run cannot use more than the task needs, which is " + describe(variant.needs));
+  }
+}
+
 /// Returns whether the time was given.
 bool declare_variant(Value& value, Variant& variant, Value::Need need) {
   value.key("device", "The kind of device.", variant.device, need);
@@ -34,6 +42,13 @@ bool declare_variant(Value& value, Variant& variant, Value::Need need) {
             [&](Value& needs) {
               declare_resources(needs, variant.needs);
               if (variant.needs == Resources{}) variant.needs[share] = 1;  // a stated zero must not mean the default
+            });
+  value.key("uses",
+            "What one run uses. Runs that want more than a reservation has slow each other down, so 12 reserved cores "
+            "serve 12 runs at full speed only if each uses one. Default: all of its `needs`.",
+            [&](Value& uses) {
+              declare_resources(uses, variant.uses);
+              uses.check([&] { check_uses(variant); });
             });
   value.key("load_time", "Added once, before its first use on a device.", variant.load_time, Unit::time);
   return value.key("time", "For one invocation, alone. Replicas divide the part that is proportional to the input.",
@@ -74,8 +89,8 @@ void declare_task(Value& value, Task& task) {
   value.include("variant", [&](Value& same) { timed = declare_variant(same, only, Value::Need::optional); });
   value.check([&] {
     if (task.name.text == "source") throw ValueError("this name is kept for the request's source");
-    if (!task.variants.empty() &&
-        (timed || !only.device.empty() || only.needs != Resources{} || only.load_time > 0 || !only.models.empty())) {
+    if (!task.variants.empty() && (timed || !only.device.empty() || only.needs != Resources{} ||
+                                   only.uses != Resources{} || only.load_time > 0 || !only.models.empty())) {
       throw ValueError("with variants, give device, needs and times inside each variant");
     }
     if (task.variants.empty() && only.device.empty()) throw ValueError("a task needs a device, or variants");

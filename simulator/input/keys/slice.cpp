@@ -66,7 +66,7 @@ void add_graph(const Slice& slice, const Json& json, Application& application) {
     const std::string id = id_of(listed.at("node_id"));
     std::string name = listed.value("/application_partial_bin/bitname"_json_pointer, "task");
     known.insert(known.end(), {id, name});
-    Variant variant{slice.device, {}, {}, amount_for(slice.times, {id, name}, "times"), 0, {}};
+    Variant variant{slice.device, {}, {}, {}, amount_for(slice.times, {id, name}, "times"), 0, {}};
     if (std::ranges::count(application.graph.tasks, name, [](const Task& task) { return task.name.text; }) > 0)
       name += "-" + id;
     if (!names.emplace(id, name).second) throw InputError(where, fmt::format("node_id {} is repeated", id));

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "policy/dispatch.hpp"
 
 namespace kumosim {
@@ -7,14 +5,13 @@ namespace {
 
 class EarliestFinish final : public DispatchPolicy {
 public:
-  std::size_t choose(std::span<const ReplicaLoad> replicas, std::size_t /*number*/) override {
-    return static_cast<std::size_t>(std::ranges::min_element(replicas, {}, &ReplicaLoad::expected_finish) -
-                                    replicas.begin());
+  std::size_t choose(const DispatchView& dispatch) override {
+    return replica_with_lowest(dispatch, [&](std::size_t replica) { return dispatch.expected_finish(replica); });
   }
 };
 
 const Registered<EarliestFinish> earliest_finish_dispatch(
-    "earliest-finish", "The replica that is expected to finish it first, transfers included.");
+    "earliest-finish", "The replica that is expected to finish it first, transfers and all queues included.");
 
 }  // namespace
 }  // namespace kumosim

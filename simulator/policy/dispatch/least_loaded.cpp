@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "policy/dispatch.hpp"
 
 namespace kumosim {
@@ -7,14 +5,15 @@ namespace {
 
 class LeastLoaded final : public DispatchPolicy {
 public:
-  std::size_t choose(std::span<const ReplicaLoad> replicas, std::size_t /*number*/) override {
-    return static_cast<std::size_t>(std::ranges::min_element(replicas, {}, &ReplicaLoad::invocations) -
-                                    replicas.begin());
+  std::size_t choose(const DispatchView& dispatch) override {
+    return replica_with_lowest(dispatch, [&](std::size_t replica) {
+      return dispatch.invocations(replica) + dispatch.runs_of_others(replica);
+    });
   }
 };
 
-const Registered<LeastLoaded> least_loaded_dispatch("least-loaded",
-                                                    "The replica with the fewest invocations in progress or queued.");
+const Registered<LeastLoaded> least_loaded_dispatch(
+    "least-loaded", "The replica with the fewest invocations, counting other tenants' on shared devices.");
 
 }  // namespace
 }  // namespace kumosim

@@ -5,9 +5,7 @@ namespace {
 
 class RoundRobin final : public DispatchPolicy {
 public:
-  std::size_t choose(std::span<const ReplicaLoad> replicas, std::size_t number) override {
-    return number % replicas.size();
-  }
+  std::size_t choose(const DispatchView& dispatch) override { return dispatch.number % dispatch.replicas; }
 };
 
 const Registered<RoundRobin> round_robin_dispatch("round-robin", "Each replica in turn.");

@@ -1,33 +1,47 @@
 #include "results/summary.hpp"
 
 namespace kumosim {
+namespace {
+
+/// The last completion or departure; without any, the last failure or arrival.
+double last_activity(const Finished& run) {
+  double last = run.recorded.invocations.last_completion();
+  for (std::size_t id = 0; id < run.outcome.requests.size(); ++id) {
+    if (run.outcome.deployments[id].status == Status::departed)
+      last = std::max(last, run.outcome.requests[id].ended_at);
+  }
+  if (last >= 0) return last;
+  return std::max(run.recorded.invocations.last_failure(), run.scenario.workload.requests.back().arrival);
+}
+
+}  // namespace
 
 void add_activity(const Finished& run, Summary& summary) {
   const Outcome& outcome = run.outcome;
-  const double warm_up = run.scenario.settings.warm_up;
+  const SimulationSettings& settings = run.scenario.settings;
   const std::vector<Request>& requests = run.scenario.workload.requests;
-  double last = std::max(run.recorded.invocations.last_end(), requests.empty() ? 0 : requests.back().arrival);
-  for (std::size_t id = 0; id < requests.size(); ++id) {
-    if (outcome.deployments[id].status == Status::departed) last = std::max(last, outcome.requests[id].ended_at);
-  }
-  const double makespan = requests.empty() ? 0 : std::max(0.0, last - std::max(warm_up, requests.front().arrival));
+  const double first = requests.empty() ? 0 : std::max(settings.warm_up, requests.front().arrival);
+  const double last = requests.empty() ? 0 : std::max(first, last_activity(run));
   const double busiest = outcome.usage.device_busy.empty() ? 0 : std::ranges::max(outcome.usage.device_busy);
-  summary.add("makespan_s", makespan);
+  const auto completed = static_cast<double>(run.recorded.invocations.completed_in_window());
+  summary.add("makespan_s", last - first);
   summary.add("compute_time_s", busiest);
-  summary.add("other_time_s", std::max(0.0, makespan - busiest));
+  const double computed_until = first + busiest;
+  const double last_in_window = std::min(last, outcome.window_end);
+  summary.add("other_time_s", is_before(computed_until, last_in_window) ? last_in_window - computed_until : 0);
   summary.add("simulated_time_s", run.span());
-  summary.add("throughput_per_s", mean_of(summary["completed_invocations"], makespan));
-  summary.add("retries", outcome.retries);
+  summary.add("throughput_per_s", mean_of(completed, settings.duration != infinity ? run.span() : last - first));
+  double retries = 0;
+  for (const auto& [group, totals] : run.recorded.invocations.groups()) retries += totals.retries;
+  summary.add("retries", retries);
   summary.add("fallbacks", outcome.fallbacks);
-  summary.add("failures",
-              static_cast<double>(std::ranges::count_if(
-                  outcome.failures, [&](const FailureRecord& failure) { return failure.time >= warm_up; })));
+  summary.add("failures", static_cast<double>(std::ranges::count_if(outcome.failures, &FailureRecord::in_window)));
 
   double rounds = 0;
   double unproven = 0;
   double gap = 0;
   for (const RoundRecord& round : outcome.rounds) {
-    if (round.time < warm_up) continue;
+    if (!round.in_window) continue;
     ++rounds;
     unproven += round.gap == 0.0 ? 0 : 1;
     gap += round.gap.value_or(undefined);
@@ -40,9 +54,10 @@ void add_activity(const Finished& run, Summary& summary) {
   double called_off = 0;
   double downtime = 0;
   for (const MoveRecord& move : outcome.moves) {
-    if (move.decided_at < warm_up) continue;
-    (move.finished_at == infinity ? called_off : migrations) +=
-        move.finished_at == infinity || move.migrates_state ? 1 : 0;
+    if (!move.in_window) continue;
+    const bool is_called_off = move.finished_at == infinity;
+    called_off += is_called_off ? 1 : 0;
+    migrations += !is_called_off && move.migrates_state ? 1 : 0;
     downtime += move.downtime;
   }
   summary.add("migrations", migrations);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/outcome.hpp"
+#include "engine/usage.hpp"
+#include "model/platform.hpp"
 
 namespace kumosim {
 

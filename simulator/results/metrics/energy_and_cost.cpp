@@ -18,7 +18,8 @@ void add_energy(const Finished& run, Summary& summary) {
   for (const Device& device : platform.devices) price += platform.device_types[device.type]->price;
   for (const Link& link : platform.links) price += link.type->price;
   summary.add("energy_j", joules);
-  summary.add("energy_per_invocation_j", mean_of(joules, summary["completed_invocations"]));
+  summary.add("energy_per_invocation_j",
+              mean_of(joules, static_cast<double>(run.recorded.invocations.completed_in_window())));
   summary.add("mean_power_w", mean_of(joules, run.span()));
   summary.add("electricity_cost", cost);
   summary.add("carbon_g", grams);

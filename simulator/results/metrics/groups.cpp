@@ -19,7 +19,7 @@ struct Mean {
 struct Totals {
   Mean initial_satisfaction, satisfaction, initial_time, initial_price, price, wait, slowdown, bounded_slowdown, score;
   Sketch predicted;
-  double lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
+  double waiting = 0, lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
   double moved = 0, device_changes = 0, against = 0;
   InvocationTotals invocations;
 
@@ -27,22 +27,28 @@ struct Totals {
     constexpr double shortest_job = 10;  // the usual bound, without which very short jobs rule the mean
     const RequestOutcome& outcome = run.outcome.requests[id];
     const Deployment& deployment = run.outcome.deployments[id];
-    bill += outcome.bill;
-    up += outcome.time_up;
-    down += outcome.time_down;
-    outside += outcome.time_outside_limits;
-    if (deployment.request.arrival < run.scenario.settings.warm_up) return;
+    const Accounts::Totals& account = run.recorded.accounts.of(id);
+    bill += account.bill;
+    up += account.time_up;
+    down += account.time_down;
+    outside += account.time_outside_limits;
+    if (!run.counts(id)) return;
+    const Metrics& last = deployment.placement.metrics;
     initial_satisfaction.add(run.satisfaction(id, outcome.initial));
-    const Metrics& last = deployment.placement.replicas.empty() ? outcome.initial : deployment.placement.metrics;
     satisfaction.add(run.satisfaction(id, last));
-    if (!run.was_placed(id)) return;
+    const bool still_waits = outcome.rejection.cause == still_waiting;
+    if (!run.was_placed(id) && !still_waits) return;
+    const double waited = outcome.waited;
+    wait.add(waited);
+    longest_wait = std::max(longest_wait, waited);
+    if (still_waits) {
+      ++waiting;
+      return;
+    }
     initial_time.add(outcome.initial.response_time);
     initial_price.add(outcome.initial.price);
     predicted.add(last.response_time);
     price.add(last.price);
-    const double waited = outcome.placed_at - deployment.request.arrival;
-    wait.add(waited);
-    longest_wait = std::max(longest_wait, waited);
     lost += deployment.status == Status::lost ? 1 : 0;
     if (deployment.status != Status::departed) return;
     ++departed;
@@ -52,9 +58,12 @@ struct Totals {
   }
 
   void add_move(const Finished& run, const MoveRecord& move) {
-    if (move.finished_at == infinity || move.decided_at < run.scenario.settings.warm_up) return;
-    ++(move.device_only ? device_changes : moved);
-    if (move.device_only) return;
+    if (move.finished_at == infinity || !move.in_window) return;
+    if (move.device_only) {
+      ++device_changes;
+      return;
+    }
+    ++moved;
     if (std::isfinite(score_of(move))) score.add(score_of(move));
     against += run.is_against_objective(move) ? 1 : 0;
   }
@@ -64,6 +73,7 @@ struct Totals {
     s.add("requests", satisfaction.count);
     s.add("placed", price.count);
     s.add("rejected", satisfaction.count - price.count);
+    s.add("still_waiting", waiting);
     s.add("departed", departed);
     s.add("lost", lost);
     s.add("mean_initial_response_time_s", initial_time.value());
@@ -92,10 +102,12 @@ struct Totals {
 
   void add_invocations(Summary& s) const {
     const double completed = invocations.ended[0];
+    const double unfinished = invocations.ended[static_cast<std::size_t>(Failure::unfinished)];
     s.add("invocations", invocations.count());
     s.add("completed_invocations", completed);
-    s.add("failed_invocations", invocations.count() - completed);
-    for (std::size_t i = 1; i < failure_names.size(); ++i)
+    s.add("failed_invocations", invocations.count() - completed - unfinished);
+    s.add("unfinished_invocations", unfinished);
+    for (std::size_t i = 1; i <= failure_causes; ++i)
       s.add("failed_" + std::string(failure_names[i]), invocations.ended[i]);
     s.add("mean_response_time_s", invocations.response_times.mean());
     for (const int percent : {50, 95, 99})
@@ -119,7 +131,7 @@ std::vector<Group> summarise_groups(const Finished& run) {
     if (tier.valid()) add(totals[first_tier + tier]);
   };
   for (std::size_t id = 0; id < workload.requests.size(); ++id) {
-    const SiteId site = run.outcome.deployments[id].placement.site;
+    const SiteId site = run.site(id);
     each(run.application(id).family, site.valid() ? run.platform().sites[site].tier : TierId(),
          [&](Totals& group) { group.add_request(run, id); });
   }

@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "engine/outcome.hpp"
+#include "engine/observer.hpp"
+#include "engine/window.hpp"
 #include "results/metrics/sketch.hpp"
 
 namespace kumosim {
@@ -11,6 +12,7 @@ namespace kumosim {
 struct InvocationTotals {
   std::array<double, failure_names.size()> ended{};  ///< by how; the first are those that completed
   double over_limit = 0;
+  double retries = 0;
   double predicted = 0;
   double queued = 0;
   Sketch response_times;
@@ -19,7 +21,7 @@ struct InvocationTotals {
   [[nodiscard]] double count() const;
 };
 
-/// Gathers invocations by application and tier, and by request.
+/// Gathers the invocations that arrived in the window, by application and tier, and by request.
 class InvocationStats {
 public:
   struct OfRequest {
@@ -30,18 +32,25 @@ public:
     double response_time = 0;
   };
 
-  InvocationStats(std::size_t requests, double warm_up) : request_count_(requests), warm_up_(warm_up) {}
+  explicit InvocationStats(std::size_t requests) : request_count_(requests) {}
 
+  void set_window(Window window) { window_ = window; }
   void add(const InvocationEvent& event);
 
   [[nodiscard]] const std::map<std::pair<ApplicationId, TierId>, InvocationTotals>& groups() const { return groups_; }
   [[nodiscard]] OfRequest of(RequestId request) const { return requests_.empty() ? OfRequest{} : requests_[request]; }
-  [[nodiscard]] double last_end() const { return last_end_; }
+  /// Whenever they arrived.
+  [[nodiscard]] std::size_t completed_in_window() const { return completed_in_window_; }
+  /// These are negative if there was none.
+  [[nodiscard]] double last_completion() const { return last_completion_; }
+  [[nodiscard]] double last_failure() const { return last_failure_; }
 
 private:
   std::size_t request_count_;
-  double warm_up_;
-  double last_end_ = 0;
+  Window window_ = Window::warming_up;
+  std::size_t completed_in_window_ = 0;
+  double last_completion_ = -1;
+  double last_failure_ = -1;
   std::vector<OfRequest> requests_;
   std::map<std::pair<ApplicationId, TierId>, InvocationTotals> groups_;
 };

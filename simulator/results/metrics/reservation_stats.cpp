@@ -5,12 +5,8 @@
 
 namespace kumosim {
 
-ReservationStats::ReservationStats(const Platform& platform, double warm_up)
-    : platform_(platform),
-      warm_up_(warm_up),
-      since_(warm_up),
-      uses_(platform.resources.count()),
-      free_boards_(platform.fabrics.size()) {
+ReservationStats::ReservationStats(const Platform& platform)
+    : platform_(platform), uses_(platform.resources.count()), free_boards_(platform.fabrics.size()) {
   for (const DeviceType* type : platform.device_types)
     is_gpu_.push_back(type->kind == "gpu" && type->sharing == Sharing::reserved);
   for (const Device& device : platform.devices) free_gpus_ += is_gpu_[device.type] ? 1 : 0;
@@ -72,12 +68,13 @@ void ReservationStats::count_boards(FabricId id) {
 }
 
 void ReservationStats::advance(double now) {
-  if (now <= since_) return;
+  if (window_ != Window::open) return;
   for (Level* level : {&board_fragmentation_, &gpu_fragmentation_}) level->area += level->value * (now - since_);
   since_ = now;
 }
 
 void ReservationStats::change(double now, const Claims& claims, int sign) {
+  if (window_ == Window::over) return;
   advance(now);
   SmallVector<FabricId, 2> fabrics;
   for (const Claim& claim : claims) {
@@ -88,7 +85,7 @@ void ReservationStats::change(double now, const Claims& claims, int sign) {
     if (device.valid()) count_gpu(device, -1);
     Use& use = uses_[claim.resource];
     use.reserved += amount;
-    use.area -= amount * (since_ - warm_up_);
+    use.area -= amount * (since_ - opened_at_);
     use.peak = std::max(use.peak, use.reserved);
     if (!device.valid()) continue;
     count_gpu(device, +1);
@@ -102,9 +99,17 @@ void ReservationStats::change(double now, const Claims& claims, int sign) {
       free_gpus_ > 1e-7 && stranded_gpus_ > 1e-7 ? std::min(1.0, stranded_gpus_ / free_gpus_) : 0;
 }
 
-void ReservationStats::close(double end) {
-  advance(end);
-  span_ = since_ - warm_up_;
+void ReservationStats::open(double now) {
+  window_ = Window::open;
+  opened_at_ = now;
+  since_ = now;
+  for (Use& use : uses_) use.peak = use.reserved;
+}
+
+void ReservationStats::close(double now) {
+  advance(now);
+  window_ = Window::over;
+  span_ = since_ - opened_at_;
 }
 
 ReservationStats::Shares ReservationStats::of(ResourceId resource) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/window.hpp"
 #include "model/ledger.hpp"
 
 namespace kumosim {
@@ -7,14 +8,15 @@ namespace kumosim {
 /// Follows what is reserved over time.
 class ReservationStats {
 public:
-  ReservationStats(const Platform& platform, double warm_up);
+  explicit ReservationStats(const Platform& platform);
 
   void change(double now, const Claims& claims, int sign);
-  /// Call once, when the run has ended.
-  void close(double end);
+  /// Call each once, as the window opens and closes.
+  void open(double now);
+  void close(double now);
 
-  /// Shares of a resource's capacity; for a word of slots, of its slots. Means are over the time after the warm-up.
-  /// A run that takes no time has the shares with which it ends.
+  /// Shares of a resource's capacity; for a word of slots, of its slots. All are within the window.
+  /// A window that takes no time has the shares with which it ends.
   struct Shares {
     double mean = 0;
     double peak = 0;
@@ -51,8 +53,9 @@ private:
   void advance(double now);
 
   const Platform& platform_;
-  double warm_up_;
-  double since_;
+  Window window_ = Window::warming_up;
+  double opened_at_ = 0;
+  double since_ = 0;
   double span_ = 0;
   std::vector<Use> uses_;
   std::vector<bool> is_gpu_;

@@ -71,7 +71,9 @@ Tenancy tenancy_of(const Platform& platform, FabricId id, const Workload& worklo
     if (deployment.status != Status::running) continue;
     const Application& application = workload.application_of(deployment.request);
     const std::size_t shade = tenancy.applications.size();
-    for (const Replica& replica : deployment.placement.replicas) {
+    for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
+      const Replica& replica = deployment.placement.replicas[index];
+      if (!deployment.replicas[index].is_working()) continue;
       for (std::size_t i = 0; i < replica.bindings.size(); ++i) {
         const DeviceId device = replica.bindings[i].device;
         if (!device.valid() || platform.devices[device].fabric != id) continue;
@@ -80,8 +82,7 @@ Tenancy tenancy_of(const Platform& platform, FabricId id, const Workload& worklo
                                     fmt::format("{} #{}", application.name.text, std::size_t{deployment.request.id}));
       }
       for (std::size_t i = 0; i < replica.routes.size() && tenancy.applications.size() > shade; ++i) {
-        const Connection& connection = application.graph.connections[i];
-        if (!connection.from.valid() || !connection.to.valid()) continue;
+        if (application.graph.connections[i].has_source()) continue;
         for (const ChannelId channel : replica.routes[i]) tenancy.cables.try_emplace(Platform::link_of(channel), shade);
       }
     }

@@ -44,7 +44,9 @@ void write_requests(const Finished& run, const fs::path& folder) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
     const Placement& last = deployment.placement;
-    const bool ran = !last.replicas.empty();
+    const SiteId site = run.site(request.id);
+    const Accounts::Totals& account = run.recorded.accounts.of(request.id);
+    const bool ran = run.was_placed(request.id);
     const auto if_ran = [&](double value) { return ran ? value : undefined; };
     const InvocationStats::OfRequest invoked = run.recorded.invocations.of(request.id);
     table.row(std::size_t{request.id}, run.application(request.id).name.text, name_of(platform, request.source),
@@ -52,13 +54,13 @@ void write_requests(const Finished& run, const fs::path& folder) {
               run.scenario.workload.objectives[request.objective].name,
               statuses.at(static_cast<std::size_t>(deployment.status)), outcome.placed_at, outcome.ended_at,
               name_or_nothing(platform, outcome.initial_site), if_ran(outcome.initial.response_time),
-              if_ran(outcome.initial.price), name_or_nothing(platform, last.site),
-              ran ? std::string_view(platform.tier_of(last.site).name.text) : "",
+              if_ran(outcome.initial.price), name_or_nothing(platform, site),
+              ran ? std::string_view(platform.tier_of(site).name.text) : "",
               ran ? name_of(platform, last.first_device()) : "", if_ran(last.metrics.response_time),
-              if_ran(last.metrics.price), run.satisfaction(request.id, ran ? last.metrics : outcome.initial),
-              std::size_t{outcome.moves}, outcome.bill, outcome.time_down, invoked.completed,
-              std::size_t{invoked.failed}, mean_of(invoked.response_time, static_cast<double>(invoked.completed)),
-              outcome.rejection.cause, outcome.rejection.reason);
+              if_ran(last.metrics.price), run.satisfaction(request.id, last.metrics), std::size_t{outcome.moves},
+              account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
+              mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection.cause,
+              outcome.rejection.reason);
   }
   table.close();
 }
@@ -124,13 +126,15 @@ void write_utilisation(const Finished& run, const fs::path& folder) {
                     reserved.at_end + slots.at_end / lanes};
       }
     }
-    table.row(
-        name_of(platform, Platform::link_of(id)), platform.tier_of(site_of(platform, link)).name.text, role_name(link),
-        link.type->half_duplex ? "both"
-        : index % 2 == 0       ? "out"
-                               : "in",
-        reserved.mean, reserved.peak, reserved.at_end,
-        mean_of(usage.channel_bytes[id], link.type->rate() * lanes * run.span()), usage.channel_bytes[id], undefined);
+    table.row(name_of(platform, Platform::link_of(id)), platform.tier_of(site_of(platform, link)).name.text,
+              role_name(link),
+              link.type->half_duplex ? "both"
+              : index % 2 == 0       ? "out"
+                                     : "in",
+              reserved.mean, reserved.peak, reserved.at_end,
+              mean_of(usage.channel_bytes[id],
+                      lanes * link.type->capacity_between(run.scenario.settings.warm_up, run.outcome.window_end)),
+              usage.channel_bytes[id], undefined);
   }
   table.close();
 }

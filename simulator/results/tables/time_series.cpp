@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/instants.hpp"
 #include "results/metrics/energy.hpp"
 #include "results/metrics/sketch.hpp"
 
@@ -13,8 +14,9 @@ TimeSeries::TimeSeries(const Platform& platform, const fs::path& folder)
 
 void TimeSeries::add(double now, const Usage& usage) {
   const double span = now - last_time_;
-  if (span <= now * 1e-12) return;
-  const Usage interval = usage.since(last_);
+  if (!is_before(last_time_, now)) return;
+  Usage interval = usage;
+  interval.subtract(last_);
   struct Sum {
     double used = 0;
     double capacity = 0;
@@ -24,7 +26,7 @@ void TimeSeries::add(double now, const Usage& usage) {
   for (std::size_t id = 0; id < platform_.devices.size(); ++id) {
     Sum& sum = sums[{platform_.sites[platform_.devices[id].site].tier, platform_.type_of(DeviceId(id)).kind}];
     sum.used += interval.device_busy[id];
-    ++sum.capacity;
+    sum.capacity += span;
   }
   for (std::size_t id = 0; id < platform_.links.size(); ++id) {
     const Link& link = platform_.links[id];
@@ -34,11 +36,12 @@ void TimeSeries::add(double now, const Usage& usage) {
                              ? static_cast<double>(platform_.fabrics[link.from].type->stdm.value().lanes)
                              : 1;
     sum = {sum.used + interval.channel_bytes[2 * id] + interval.channel_bytes[2 * id + 1],
-           sum.capacity + link.type->rate() * lanes * (link.type->half_duplex ? 1 : 2), true};
+           sum.capacity + link.type->capacity_between(last_time_, now) * lanes * (link.type->half_duplex ? 1 : 2),
+           true};
   }
   for (const auto& [key, sum] : sums) {
-    const double used = sum.used > sum.capacity * span * 1e-9 ? sum.used : 0;
-    table_.row(now, platform_.spec->tiers[key.first].name.text, key.second, used / (sum.capacity * span),
+    const double used = sum.used > sum.capacity * 1e-9 ? sum.used : 0;
+    table_.row(now, platform_.spec->tiers[key.first].name.text, key.second, mean_of(used, sum.capacity),
                sum.is_link ? used * 8e-6 / span : undefined, undefined);
   }
   for (std::size_t tier = 0; tier < platform_.tier_sites.size(); ++tier) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/csv.hpp"
-#include "engine/outcome.hpp"
+#include "engine/observer.hpp"
 
 namespace kumosim {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/csv.hpp"
-#include "engine/outcome.hpp"
+#include "engine/observer.hpp"
 
 namespace kumosim {
 

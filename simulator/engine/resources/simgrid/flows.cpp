@@ -6,10 +6,9 @@
 #include <simgrid/kernel/resource/Model.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <simgrid/s4u.hpp>
+#include <stdexcept>
 #include <unordered_map>
 #include <utility>
-
-#include "core/error.hpp"
 
 namespace kumosim {
 namespace {
@@ -18,7 +17,7 @@ namespace s4u = simgrid::s4u;
 namespace routing = simgrid::kernel::routing;
 
 /// SimGrid counts whole bytes, so sizes and rates are given to it in finer units.
-constexpr double units_per_byte = 4096;
+constexpr double units_per_byte = 1 << 20;
 
 /// SimGrid's own zones are slow to build and cannot route round failures. This one has two hosts, and between them
 /// whatever route the next flow needs.
@@ -45,10 +44,11 @@ struct World {
     engine = new s4u::Engine("kumosim");
     sigaction(SIGINT, &on_interrupt, nullptr);
     // The defaults model TCP, with corrections to latency and bandwidth. These give plain max-min sharing.
-    for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e300",
-                                "surf/precision:1e-12", "maxmin/precision:1e-10"}) {
+    for (const char* setting :
+         {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e300", "maxmin/precision:1e-10"}) {
       s4u::Engine::set_config(setting);
     }
+    keep_precision_for(0);
     zone = new Zone("hosts");
     sender = zone->create_host("sender", {1})->seal();
     receiver = zone->create_host("receiver", {1})->seal();
@@ -65,6 +65,16 @@ struct World {
     return world;
   }
 
+  /// A flow ends only if its date equals the clock within the precision. If that is finer than a step of the clock,
+  /// one flow misses its date and none ever ends again.
+  void keep_precision_for(double clock) {
+    const double needed = std::max(1e-12, 4 * std::numeric_limits<double>::epsilon() * clock);
+    if (needed <= precision) return;
+    precision = 1.5 * needed;
+    s4u::Engine::set_config("surf/precision", precision);
+  }
+
+  double precision = 0;
   s4u::Engine* engine;
   Zone* zone;
   Zone* link_zone;
@@ -89,7 +99,6 @@ public:
   }
 
   Handle start(std::span<const ChannelId> channels, double bytes, void* owner) {
-    if (bytes * units_per_byte > 1e19) throw InputError({}, "a transfer over shared links is above the limit of 2 PB");
     World& world = World::get();
     catch_up();
     world.zone->next_route.clear();
@@ -144,14 +153,17 @@ private:
 
   /// SimGrid's clock stands still while it has no flows, which keeps it small and so precise.
   void catch_up() {
+    if (agenda_.is_due(completion_)) complete_due();
     if (running_.empty()) offset_ = s4u::Engine::get_clock() - agenda_.now();
     const double target = agenda_.now() + offset_;
     while (!running_.empty() && s4u::Engine::get_clock() < target) step_to(target);
-    if (!std::exchange(settling_, true)) agenda_.at_end_of_instant(Call::to<&State::settle>(this));
+    if (!done_.empty()) agenda_.once(handing_back_, Phase::ends, Call::to<&State::hand_back>(this));
+    agenda_.once(planning_, Phase::last, Call::to<&State::plan>(this));
   }
 
   void step_to(double clock) {
     World& world = World::get();
+    world.keep_precision_for(clock);
     world.engine->run_until(std::max(clock, s4u::Engine::get_clock()));
     for (const s4u::Activity* activity : std::exchange(world.completed, {})) {
       const auto entry = running_.extract(activity);
@@ -162,29 +174,46 @@ private:
     cancelled_.clear();
   }
 
-  void settle() {
-    settling_ = false;
+  /// On SimGrid's clock.
+  double next_completion() {
     if (!cancelled_.empty()) step_to(0);
+    if (running_.empty()) return infinity;
+    const double clock = s4u::Engine::get_clock();
+    double wait = infinity;
+    for (simgrid::kernel::resource::Model* model : World::get().engine->get_all_models()) {
+      if (const double next = model->next_occurring_event(clock); next >= 0) wait = std::min(wait, next);
+    }
+    if (wait == infinity) throw std::logic_error("SimGrid has flows that would never end");
+    return clock + wait;
+  }
+
+  void plan() {
+    agenda_.cancel(completion_);
+    next_completion_ = next_completion();
+    completion_ = agenda_.at(next_completion_ - offset_, Phase::ends, Call::to<&State::complete>(this));
+  }
+
+  /// Ends every flow that ends in this instant.
+  void complete_due() {
+    agenda_.cancel(completion_);
+    do {
+      step_to(next_completion_);
+      next_completion_ = next_completion();
+    } while (!is_before(agenda_.now(), next_completion_ - offset_));
+  }
+
+  void complete() {
+    complete_due();
+    catch_up();
+  }
+
+  void hand_back() {
     std::ranges::sort(done_, {}, [&](Handle handle) { return flows_[handle].order; });
     for (const Handle handle : std::exchange(done_, {})) {
       void* owner = flows_[handle].owner;
       forget(handle);
       finished_(owner);
     }
-    ++version_;
-    double wait = infinity;
-    for (simgrid::kernel::resource::Model* model : World::get().engine->get_all_models()) {
-      if (const double next = model->next_occurring_event(s4u::Engine::get_clock()); next >= 0)
-        wait = std::min(wait, next);
-    }
-    next_completion_ = s4u::Engine::get_clock() + wait;
-    if (!running_.empty()) agenda_.at(agenda_.now() + wait, Call::to<&State::complete>(this, version_));
-  }
-
-  void complete(std::uint64_t version) {
-    if (version != version_ || settling_) return;
-    step_to(next_completion_);
-    catch_up();
   }
 
   Agenda& agenda_;
@@ -199,8 +228,9 @@ private:
   std::size_t started_ = 0;
   double offset_ = 0;
   double next_completion_ = 0;
-  std::uint64_t version_ = 0;
-  bool settling_ = false;
+  Agenda::Handle completion_;
+  Agenda::Handle handing_back_;
+  Agenda::Handle planning_;
 };
 
 SimGridFlows::SimGridFlows(Agenda& agenda, std::function<double(ChannelId)> capacity,

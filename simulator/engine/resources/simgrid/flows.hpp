@@ -14,8 +14,10 @@ namespace kumosim {
 class SimGridFlows {
 public:
   using Handle = std::uint32_t;
+  /// SimGrid counts a flow in 64 bits, and in units far finer than a byte.
+  static constexpr double most_bytes = 8e12;
 
-  /// `finished` gets the `owner` of each flow that ends, at the end of that instant.
+  /// `finished` gets the `owner` of each flow that ends.
   SimGridFlows(Agenda& agenda, std::function<double(ChannelId)> capacity, std::function<void(void*)> finished);
   SimGridFlows(const SimGridFlows&) = delete;
   SimGridFlows& operator=(const SimGridFlows&) = delete;

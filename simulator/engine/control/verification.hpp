@@ -1,0 +1,18 @@
+#pragma once
+
+#include "policy/cluster_view.hpp"
+
+/// A policy's decision is checked against the platform, the requests' limits and the ledger, and its claims and metrics
+/// are derived anew. A bad one ends the run with an error that names the policy and the request.
+namespace kumosim {
+
+/// That each is of a deployment that runs, not of a request that waits.
+void verify_running(const std::vector<Move>& moves, const ClusterView& cluster, std::string_view policy);
+
+/// Moves and starts, taken together.
+void verify(std::vector<Move>& moves, const ClusterView& cluster, std::string_view policy);
+
+/// One choice of the placement policy, for a request that holds nothing in this view.
+void verify(const Request& request, Placement& placement, const ClusterView& cluster);
+
+}  // namespace kumosim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/kernel/agenda.hpp"
+#include "engine/observer.hpp"
+
+namespace kumosim {
+
+/// The links as they are now: what their traces say, and how much of them is reserved.
+class Links {
+public:
+  /// `changed` hears of each channel whose rate or reservations have changed.
+  Links(const Platform& platform, Agenda& agenda, std::function<void(ChannelId)> changed);
+
+  /// Takes (+1) or gives back (-1) the bandwidth among the claims.
+  void reserve(const Claims& claims, Holder holder, int sign);
+
+  /// What reservations leave to shared flows, in bytes a second.
+  [[nodiscard]] double unreserved(ChannelId channel) const;
+  /// Whether deployments have reserved all of its stated rate, so that shared flows have nothing to wait for.
+  [[nodiscard]] bool is_booked_out(ChannelId channel) const;
+  /// The part of their rates that its reservations get: less than 1 if its trace has fallen below them.
+  [[nodiscard]] double reservation_scale(ChannelId channel) const;
+  /// The same for circuits, which keep their slots of whatever the cable carries.
+  [[nodiscard]] double circuit_scale(ChannelId channel) const;
+  /// What a transfer takes after its last byte has left.
+  [[nodiscard]] double delay(const Route& route, double size) const;
+  /// The next time at which a trace changes, or infinity.
+  [[nodiscard]] double next_change() const;
+
+private:
+  /// Links of one type follow its trace together.
+  struct Trace {
+    double rate = 0;
+    double latency = 0;
+    std::vector<LinkId> links;
+    std::size_t next = 0;
+  };
+  struct Reserved {
+    Amount all = 0;
+    Amount by_deployments = 0;
+  };
+
+  void follow_trace(LinkId link);
+  [[nodiscard]] double rate(ChannelId channel) const;
+
+  const Platform& platform_;
+  Agenda& agenda_;
+  std::function<void(ChannelId)> changed_;
+  std::vector<Reserved> reserved_;
+  std::unordered_map<const LinkType*, Trace> traces_;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/resources/links.hpp"
+#include "engine/resources/transfer.hpp"
+
+namespace kumosim {
+
+class ReservedFlows;
+
+/// A rate that is held for one connection alone. Its transfers follow each other, hop by hop; a circuit is one hop.
+class Reservation {
+public:
+  /// A channel, and the part of a hop's bytes that it carries.
+  using Carrier = std::pair<ChannelId, double>;
+
+  /// Of bandwidth on each link of a route.
+  Reservation(PreparedRoute& route, double rate);
+  /// Of circuits. `route` has every channel that they cross.
+  Reservation(PreparedRoute& route, double rate, double latency, const std::vector<Carrier>& carriers);
+
+  [[nodiscard]] PreparedRoute& route() const { return *route_; }
+  [[nodiscard]] bool is_circuit() const { return is_circuit_; }
+  [[nodiscard]] double circuit_latency() const { return circuit_latency_; }
+
+private:
+  friend ReservedFlows;
+
+  /// It stands in a line while it sends.
+  struct Hop : InLine {
+    Line<Transfer> transfers;  // the first is being sent
+    SmallVector<Carrier, 1> carriers;
+    ReservedFlows* owner = nullptr;
+    Reservation* reservation = nullptr;
+    ChannelId channel;  // whose trace it follows
+    double rate = 0;
+    double since = 0;
+    double queued_bytes = 0;
+    Agenda::Handle end;
+
+    void finish();
+  };
+
+  PreparedRoute* route_;
+  double rate_;
+  double circuit_latency_ = 0;
+  bool is_circuit_ = false;
+  std::vector<Hop> hops_;
+};
+
+/// Sends transfers through reservations. A trace that falls below what is reserved slows them, in mid-transfer too.
+class ReservedFlows {
+public:
+  ReservedFlows(const Platform& platform, const Links& links, Agenda& agenda, Observer& observer, TransferSent sent);
+
+  void start(Transfer& transfer);
+  /// Returns the bytes that had not crossed the last hop.
+  double cancel(Transfer& transfer);
+  /// Call when a channel's rate or reservations have changed.
+  void refresh(ChannelId channel);
+
+  /// The first channel that a transfer has not left behind, or none for one that needs all of its route.
+  [[nodiscard]] static ChannelId first_needed(const Transfer& transfer);
+  /// When a transfer that joined at `start` would have sent its last byte, behind those that are there now.
+  [[nodiscard]] double forecast(const Reservation& reservation, double bytes, double start) const;
+  [[nodiscard]] bool is_stalled() const;
+  void add_carried(std::vector<double>& channel_bytes) const;
+
+private:
+  using Hop = Reservation::Hop;
+  friend Hop;
+
+  void join(Transfer& transfer, std::uint32_t hop);
+  void begin_first(Hop& hop);
+  void set_rate(Hop& hop);
+  void end_first(Hop& hop, double unsent);
+  void finish(Hop& hop);
+  [[nodiscard]] double rate_of(const Reservation& reservation, const Hop& hop) const;
+  [[nodiscard]] double unsent_of_first(const Hop& hop) const;
+
+  const Platform& platform_;
+  const Links& links_;
+  Agenda& agenda_;
+  Observer& observer_;
+  bool reports_sending_;
+  TransferSent sent_;
+  Line<Hop> sending_;                                          // over channels that have no trace
+  std::unordered_map<std::size_t, Line<Hop>> sending_traced_;  // by channel
+  std::vector<double> carried_;                                // empty until something is sent
+};
+
+}  // namespace kumosim

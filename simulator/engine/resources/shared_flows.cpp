@@ -1,0 +1,319 @@
+#include "engine/resources/shared_flows.hpp"
+
+#include <algorithm>
+
+namespace kumosim {
+namespace {
+
+constexpr double rate_tolerance = 1 + 1e-12;
+
+Transfer& take_first(Line<Transfer>& transfers) {
+  Transfer& transfer = transfers.front();
+  transfer.leave_line();
+  return transfer;
+}
+
+}  // namespace
+
+SharedFlows::SharedFlows(Agenda& agenda, const std::vector<double>& capacities, bool shortcuts, TransferSent sent)
+    : agenda_(agenda),
+      shortcuts_(shortcuts),
+      sent_(sent),
+      channels_(capacities.size()),
+      booked_out_(capacities.size()),
+      simgrid_(
+          agenda, [this](ChannelId channel) { return channels_[channel].capacity; },
+          [this](void* transfer) { finish_in_simgrid(*static_cast<Transfer*>(transfer)); }) {
+  for (std::size_t channel = 0; channel < capacities.size(); ++channel)
+    channels_[channel].capacity = capacities[channel];
+}
+
+void SharedFlows::start(Transfer& transfer, bool in_bulk) {
+  transfer.unsent = transfer.size;
+  count(transfer, +1);
+  const auto has_capacity = [&](ChannelId id) { return channels_[id].capacity > 0; };
+  if (!in_bulk || !shortcuts_ || !std::ranges::all_of(transfer.route->limited, has_capacity)) return send(transfer);
+  transfer.state = Transfer::State::in_bulk;
+  bulk_.push_back(transfer);
+  agenda_.once(bulk_call_, Phase::last, Call::to<&SharedFlows::send_bulk>(this));
+}
+
+void SharedFlows::count(const Transfer& transfer, int sign) {
+  for (const ChannelId id : transfer.route->limited) {
+    Channel& channel = channels_[id];
+    channel.transfers += static_cast<std::uint32_t>(sign);
+    channel.bytes = channel.transfers == 0 ? 0 : channel.bytes + sign * transfer.size;
+  }
+}
+
+void SharedFlows::conclude(Transfer& transfer, TransferEnd end) {
+  count(transfer, -1);
+  transfer.route->shared_bytes += transfer.size - transfer.unsent;
+  sent_(transfer, end);
+}
+
+/// Finds the group for a transfer that is in none, or else gives it to SimGrid.
+void SharedFlows::send(Transfer& transfer) {
+  if (transfer.unsent <= 0) return conclude(transfer, TransferEnd::arrived);
+  ChannelId home;
+  Group* group = nullptr;
+  double narrowest = infinity;
+  bool needs_simgrid = !shortcuts_;
+  for (const ChannelId id : transfer.route->limited) {
+    const Channel& channel = channels_[id];
+    needs_simgrid |= channel.simgrid_transfers > 0;
+    if (channel.capacity > narrowest || (channel.capacity == narrowest && group != nullptr)) continue;
+    Group* resident = nullptr;
+    for (const Crossing& crossing : channel.crossings) {
+      if (crossing.group->home == id) resident = crossing.group;
+    }
+    if (channel.capacity == narrowest && resident == nullptr) continue;
+    narrowest = channel.capacity;
+    home = id;
+    group = resident;
+  }
+  if (narrowest <= 0) return block(transfer, home);
+  if (!needs_simgrid) {
+    if (group == nullptr) group = &new_group(narrowest, home);
+    if (join(*group, transfer)) return retime(*group);
+  }
+  Line<Transfer> contending;
+  if (needs_simgrid) {
+    contending.push_back(transfer);
+  } else {
+    dissolve(*group, contending);
+  }
+  hand_over(contending);
+}
+
+void SharedFlows::block(Transfer& transfer, ChannelId closed) {
+  const auto is_hopeless = [&](ChannelId id) { return channels_[id].capacity <= 0 && booked_out_[id]; };
+  if (std::ranges::any_of(transfer.route->limited, is_hopeless)) return conclude(transfer, TransferEnd::no_bandwidth);
+  transfer.state = Transfer::State::stalled;
+  stalled_[closed].push_back(transfer);
+}
+
+void SharedFlows::send_bulk() {
+  const double rate = rate_as_bulk();
+  if (rate == 0) {
+    while (!bulk_.empty()) send(take_first(bulk_));
+    return;
+  }
+  Group& group = new_group(rate * static_cast<double>(bulk_.size()), {});
+  while (!bulk_.empty()) join(group, take_first(bulk_));
+  retime(group);
+}
+
+/// The one rate that every transfer of the bulk gets, or 0 if that is not plain.
+double SharedFlows::rate_as_bulk() const {
+  if (bulk_.empty()) return 0;
+  std::unordered_map<std::size_t, double> users;
+  for (const Transfer& transfer : bulk_) {
+    if (transfer.unsent != bulk_.front().unsent) return 0;
+    for (const ChannelId id : transfer.route->limited) ++users[id];
+  }
+  double rate = infinity;
+  for (const auto& [id, transfers] : users) {
+    if (!channels_[id].crossings.empty() || channels_[id].simgrid_transfers > 0) return 0;
+    rate = std::min(rate, channels_[id].capacity / transfers);
+  }
+  const auto is_full = [&](ChannelId id) { return channels_[id].capacity <= users[id] * rate * rate_tolerance; };
+  const auto is_held_back = [&](const Transfer& transfer) {
+    return std::ranges::any_of(transfer.route->limited, is_full);
+  };
+  return std::ranges::all_of(bulk_, is_held_back) ? rate : 0;
+}
+
+SharedFlows::Group& SharedFlows::new_group(double rate, ChannelId home) {
+  if (unused_groups_.empty()) {
+    Group& added = *groups_.emplace_back(std::make_unique<Group>());
+    added.owner = this;
+    added.index = static_cast<std::uint32_t>(groups_.size() - 1);
+    unused_groups_.push_back(&added);
+  }
+  Group& group = *unused_groups_.back();
+  unused_groups_.pop_back();
+  group.rate = rate;
+  group.home = home;
+  return group;
+}
+
+/// Returns whether every channel of the transfer could carry all its groups at their full rates.
+bool SharedFlows::join(Group& group, Transfer& transfer) {
+  group.transfers.add(transfer, transfer.unsent, agenda_.now());
+  transfer.unsent = 0;
+  transfer.state = Transfer::State::in_group;
+  transfer.place = group.index;
+  bool roomy = true;
+  for (const ChannelId id : transfer.route->limited) {
+    Channel& channel = channels_[id];
+    double load = group.rate;
+    Crossing* own = nullptr;
+    for (Crossing& crossing : channel.crossings) {
+      load += crossing.group->rate;
+      if (crossing.group == &group) own = &crossing;
+    }
+    if (own != nullptr) {
+      ++own->transfers;
+    } else {
+      channel.crossings.push_back({&group, 1});
+      roomy = roomy && load <= channel.capacity * rate_tolerance;
+    }
+  }
+  return roomy;
+}
+
+void SharedFlows::uncross(const Group& group, const Transfer& transfer) {
+  for (const ChannelId id : transfer.route->limited) {
+    auto& crossings = channels_[id].crossings;
+    Crossing* own = crossings.data();
+    while (own->group != &group) ++own;
+    --own->transfers;
+    if (own->transfers > 0) continue;
+    *own = crossings.back();
+    crossings.pop_back();
+  }
+}
+
+void SharedFlows::retime(Group& group) {
+  const double transfers = static_cast<double>(std::max<std::size_t>(group.transfers.size(), 1));
+  group.transfers.set_rate(group.rate / transfers, agenda_, Call::to<&Group::finish>(&group));
+  if (group.transfers.empty()) unused_groups_.push_back(&group);
+}
+
+void SharedFlows::finish(Group& group) {
+  group.transfers.finish(agenda_.now(), [&](Transfer& transfer) {
+    uncross(group, transfer);
+    conclude(transfer, TransferEnd::arrived);
+  });
+  retime(group);
+}
+
+void SharedFlows::dissolve(Group& group, Line<Transfer>& into) {
+  const double done_within = group.transfers.ends_now(agenda_) ? 4 * group.rate * rounding_at(agenda_.now()) : 0;
+  while (!group.transfers.empty()) {
+    Transfer& transfer = group.transfers.front();
+    const double left = group.transfers.remove(transfer, agenda_.now());
+    uncross(group, transfer);
+    if (left <= done_within) {
+      conclude(transfer, TransferEnd::arrived);
+    } else {
+      transfer.unsent = left;
+      into.push_back(transfer);
+    }
+  }
+  retime(group);
+}
+
+/// Gives SimGrid the transfers, and with them every group that they meet.
+void SharedFlows::hand_over(Line<Transfer>& transfers) {
+  while (!transfers.empty()) {
+    Transfer& transfer = take_first(transfers);
+    for (const ChannelId id : transfer.route->limited) {
+      while (!channels_[id].crossings.empty()) dissolve(*channels_[id].crossings[0].group, transfers);
+      ++channels_[id].simgrid_transfers;
+    }
+    transfer.state = Transfer::State::in_simgrid;
+    in_simgrid_.push_back(transfer);
+    start_in_simgrid(transfer);
+    ++simgrid_flows_;
+  }
+}
+
+void SharedFlows::start_in_simgrid(Transfer& transfer) {
+  const double bytes = std::min(transfer.unsent, SimGridFlows::most_bytes);
+  const auto& channels = transfer.route->limited;
+  transfer.unsent -= bytes;
+  transfer.place = simgrid_.start({channels.data(), channels.size()}, bytes, &transfer);
+}
+
+void SharedFlows::finish_in_simgrid(Transfer& transfer) {
+  if (transfer.unsent > 0) return start_in_simgrid(transfer);
+  leave_simgrid(transfer);
+  conclude(transfer, TransferEnd::arrived);
+}
+
+void SharedFlows::leave_simgrid(Transfer& transfer) {
+  transfer.leave_line();
+  for (const ChannelId id : transfer.route->limited) --channels_[id].simgrid_transfers;
+}
+
+/// Takes a transfer from whatever holds it, and returns the bytes that were left.
+double SharedFlows::take_back(Transfer& transfer) {
+  if (transfer.state == Transfer::State::in_simgrid) {
+    transfer.unsent += simgrid_.cancel(transfer.place);
+    leave_simgrid(transfer);
+  } else if (transfer.state == Transfer::State::in_group) {
+    Group& group = *groups_[transfer.place];
+    transfer.unsent = group.transfers.remove(transfer, agenda_.now());
+    uncross(group, transfer);
+    if (group.home.valid()) {
+      retime(group);
+    } else {
+      // The rest of a bulk no longer fills its channels evenly.
+      Line<Transfer> rest;
+      dissolve(group, rest);
+      for (Transfer& other : rest) other.state = Transfer::State::in_bulk;
+      bulk_.splice(bulk_.end(), rest);
+      agenda_.once(bulk_call_, Phase::last, Call::to<&SharedFlows::send_bulk>(this));
+    }
+  } else {
+    transfer.leave_line();
+  }
+  return transfer.unsent;
+}
+
+double SharedFlows::cancel(Transfer& transfer) {
+  const double left = take_back(transfer);
+  count(transfer, -1);
+  transfer.route->shared_bytes += transfer.size - left;
+  return left;
+}
+
+/// Transfers on the channel start again with what they have left. SimGrid would never lift one above its first rate.
+void SharedFlows::set_capacity(ChannelId id, double capacity, bool booked_out) {
+  Channel& channel = channels_[id];
+  if (channel.capacity == capacity && booked_out_[id] == booked_out) return;
+  Line<Transfer> restarted;
+  while (!channel.crossings.empty()) dissolve(*channel.crossings[0].group, restarted);
+  for (auto next = in_simgrid_.begin(); channel.simgrid_transfers > 0;) {
+    Transfer& transfer = *next;
+    ++next;
+    if (std::ranges::count(transfer.route->limited, id) == 0) continue;
+    take_back(transfer);
+    restarted.push_back(transfer);
+  }
+  if (const auto stalled = stalled_.find(id); stalled != stalled_.end()) {
+    restarted.splice(restarted.end(), stalled->second);
+    stalled_.erase(stalled);
+  }
+  channel.capacity = capacity;
+  booked_out_[id] = booked_out;
+  while (!restarted.empty()) send(take_first(restarted));
+}
+
+ChannelLoad SharedFlows::load_of(ChannelId id) const {
+  const Channel& channel = channels_[id];
+  return {channel.transfers, channel.bytes, channel.capacity};
+}
+
+bool SharedFlows::is_stalled() const {
+  return std::ranges::any_of(stalled_, [](const auto& entry) { return !entry.second.empty(); });
+}
+
+void SharedFlows::add_progress(std::vector<double>& channel_bytes) {
+  const auto add = [&](const Transfer& transfer, double left) {
+    for (const ChannelId id : transfer.route->limited) channel_bytes[id] += transfer.size - left;
+  };
+  for (const auto& group : groups_) {
+    for (const Transfer& transfer : group->transfers)
+      add(transfer, group->transfers.remaining(transfer, agenda_.now()));
+  }
+  for (const Transfer& transfer : in_simgrid_) add(transfer, transfer.unsent + simgrid_.remaining(transfer.place));
+  for (const Transfer& transfer : bulk_) add(transfer, transfer.unsent);
+  for (const auto& [channel, transfers] : stalled_) {
+    for (const Transfer& transfer : transfers) add(transfer, transfer.unsent);
+  }
+}
+
+}  // namespace kumosim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/serving/context.hpp"
+
+namespace kumosim {
+
+class Dispatcher;
+
+/// Makes one deployment's invocations arrive, and counts them until they have ended. No arrival is ever planned past
+/// the deployment's lifetime or the duration, so none needs to be cancelled.
+class Clients {
+public:
+  /// The first arrivals are planned by begin().
+  Clients(ServingContext& context, Dispatcher& dispatcher, const Request& request);
+  void begin();
+
+  /// An invocation has ended.
+  void answer(const Invocation& invocation, Failure failure);
+  /// Whether clients of a closed loop have found the deployment down, and wait for wake().
+  [[nodiscard]] bool has_parked() const { return parked_ > 0; }
+  void wake();
+  [[nodiscard]] std::size_t unfinished() const { return unfinished_; }
+
+private:
+  void plan_arrival();
+  void plan_from_trace();
+  void plan_at(double time);
+  void plan_after(double gap);
+  [[nodiscard]] bool may_plan(double time) const { return planned_ < plan_.count && is_before(time, closes_at_); }
+  void close_if_none_can_come();
+  void arrive();
+
+  ServingContext& context_;
+  Dispatcher& dispatcher_;
+  const InvocationPlan& plan_;
+  const Request& request_;
+  Random gaps_;
+  Random draws_;
+  double opens_at_;
+  double closes_at_;
+  double next_input_;  // negative to draw it
+  std::size_t planned_ = 0;
+  std::size_t arrived_ = 0;
+  std::uint32_t unfinished_ = 0;
+  std::uint32_t parked_ = 0;
+  bool is_closed_ = false;
+  std::unique_ptr<TimeStream> trace_;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "engine/serving/context.hpp"
+
+namespace kumosim {
+
+/// How a replica's connections cross the network: from the request's source, and from any other place that its
+/// invocations come from. Flows with a reservation keep the route on which it is held.
+class Connections {
+public:
+  struct Access {
+    PreparedRoute* route = nullptr;  ///< null if none works
+    Reservation* reservation = nullptr;
+
+    [[nodiscard]] bool carries(const Transfer& transfer) const {
+      return transfer.route == route && transfer.reservation == reservation;
+    }
+  };
+  using Reservations = std::vector<std::unique_ptr<Reservation>>;
+
+  /// Follows the deployment's replica as it is now. Returns the reservations that it no longer has, which must live
+  /// until their transfers have been cancelled.
+  Reservations connect(ServingContext& context, const Deployment& deployment, std::size_t replica);
+
+  [[nodiscard]] Access access(std::size_t connection, const Invocation& invocation) {
+    const Own& own = own_[connection];
+    if (own.reservation || !own.has_source || !invocation.origin_site.valid())
+      return {own.route, own.reservation.get()};
+    return {approach(invocation.origin()).routes[connection], nullptr};
+  }
+  [[nodiscard]] bool is_reached_from(const Place& origin) { return approach(origin).works; }
+  [[nodiscard]] double predicted(const Invocation& invocation) {
+    return invocation.origin_site.valid() ? approach(invocation.origin()).predicted : predicted_;
+  }
+  /// For each instance, how long an invocation alone takes to get there.
+  [[nodiscard]] const std::vector<double>& leads(const Invocation& invocation);
+
+private:
+  struct Own {
+    PreparedRoute* route = nullptr;
+    std::unique_ptr<Reservation> reservation;
+    bool has_source = false;
+  };
+  /// From one origin.
+  struct Approach {
+    std::vector<PreparedRoute*> routes;  // by connection
+    std::vector<double> leads;
+    double predicted = 0;
+    bool works = true;
+  };
+  /// What only a deployment with several origins or replicas needs.
+  struct Approaches {
+    ServingContext* context;
+    const Deployment* deployment;
+    const Application* application;
+    Replica replica;
+    std::vector<double> leads;  // from the source
+    std::unordered_map<std::size_t, Approach> by_origin;
+    std::size_t health_version = 0;
+  };
+
+  const Approach& approach(const Place& origin);
+
+  SmallVector<Own, 1> own_;
+  double predicted_ = 0;
+  std::unique_ptr<Approaches> approaches_;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,225 @@
+#include "engine/serving/dispatcher.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/serving/origins.hpp"
+
+namespace kumosim {
+
+/// What the dispatch policy sees. A forecast is made only if it is asked for.
+class Dispatcher::Choice final : public DispatchView {
+public:
+  Choice(const ServingContext& context, const Servers& servers, const Invocation& invocation, const Place& source)
+      : DispatchView(context.load, invocation.number, invocation.origin_site.valid() ? invocation.origin() : source,
+                     invocation.input, servers.size()),
+        servers_(servers),
+        invocation_(invocation) {}
+
+  [[nodiscard]] SiteId site(std::size_t replica) const override { return servers_[replica]->site(); }
+  [[nodiscard]] std::size_t invocations(std::size_t replica) const override { return servers_[replica]->invocations(); }
+  [[nodiscard]] std::size_t runs_of_others(std::size_t replica) const override {
+    return servers_[replica]->runs_of_others();
+  }
+  [[nodiscard]] double expected_finish(std::size_t replica) const override {
+    has_forecast_ = true;
+    return servers_[replica]->forecast(invocation_).finish;
+  }
+  [[nodiscard]] bool has_forecast() const { return has_forecast_; }
+
+private:
+  const Servers& servers_;
+  const Invocation& invocation_;
+  mutable bool has_forecast_ = false;
+};
+
+Dispatcher::Dispatcher(ServingContext& context, Clients& clients, const Deployment& deployment)
+    : context_(context),
+      clients_(clients),
+      max_response_time_(deployment.request.max_response_time),
+      request_(deployment.request.id),
+      declared_(context.scenario.workload.asked_by(deployment.request).family),
+      deployment_(deployment) {}
+
+Dispatcher::~Dispatcher() { context_.agenda.cancel(retrying_); }
+
+void Dispatcher::start(std::size_t replica, double loading) {
+  servers_.resize(deployment_.placement.replicas.size());
+  servers_[replica] = std::make_unique<ReplicaServer>(context_, *this, deployment_, replica, loading);
+  follow(*servers_[replica]);
+}
+
+void Dispatcher::move(std::size_t replica, double loading) {
+  servers_[replica]->move(deployment_, loading);
+  follow(*servers_[replica]);
+}
+
+void Dispatcher::follow(const ReplicaServer& server) {
+  application_ = &server.application();
+  latest_ = {server.site(), server.tier(), server.index()};
+  has_stale_origins_ = context_.scenario.workload.invocations_of(deployment_.request).has_origins();
+  if (awaits_repair()) wake();
+}
+
+void Dispatcher::refresh_origins() {
+  if (!has_stale_origins_) return;
+  has_stale_origins_ = false;
+  const InvocationPlan& plan = context_.scenario.workload.invocations_of(deployment_.request);
+  origins_ = origins_of(context_.platform, plan, deployment_.placement);
+}
+
+void Dispatcher::end() {
+  has_ended_ = true;
+  if (!held_.empty()) wake();
+}
+
+void Dispatcher::close(std::size_t replica) {
+  for (const Invocation& invocation : servers_[replica]->close()) take_back(invocation, *servers_[replica], false);
+}
+
+std::unique_ptr<ReplicaServer> Dispatcher::remove(std::size_t replica) {
+  close(replica);
+  return std::move(servers_[replica]);
+}
+
+void Dispatcher::submit(Invocation& invocation) {
+  ReplicaServer* server = choose(invocation);
+  if (server == nullptr) return turn_away(invocation);
+  if (!server->can_begin() && server->has_full_queue()) return conclude(invocation, server, Failure::queue_full);
+  server->submit(invocation);
+}
+
+/// A new invocation finds the deployment down, or every place that it could come from cut off.
+void Dispatcher::turn_away(Invocation& invocation) {
+  if (!has_open_server()) return conclude(invocation, nullptr, Failure::unavailable);
+  hold({invocation, latest_, true});
+}
+
+/// Null if no replica can take it.
+ReplicaServer* Dispatcher::choose(Invocation& invocation) {
+  refresh_origins();
+  if (servers_.size() == 1 && origins_.empty())
+    return servers_[0] && servers_[0]->is_open() ? servers_[0].get() : nullptr;
+  const Servers servers = usable_servers(invocation);
+  if (servers.empty()) return nullptr;
+  const Choice choice(context_, servers, invocation, deployment_.request.source);
+  std::size_t chosen = 0;
+  if (servers_.size() > 1) chosen = context_.scenario.policies.dispatch[application_->family]->choose(choice);
+  if (chosen >= servers.size()) {
+    throw std::runtime_error(
+        fmt::format("the dispatch policy chose a replica that request {} does not have", std::size_t{request_}));
+  }
+  ReplicaServer& server = *servers[chosen];
+  invocation.expected_time = server.connections().predicted(invocation);
+  if (choice.has_forecast()) {
+    const ReplicaServer::Forecast forecast = server.forecast(invocation);
+    if (forecast.finish != infinity) invocation.expected_time = forecast.finish - forecast.start;
+  }
+  return &server;
+}
+
+/// Draws the invocation's origin, if there are several. Users turn to the next when theirs is cut off.
+Dispatcher::Servers Dispatcher::usable_servers(Invocation& invocation) const {
+  invocation.origin_site = {};
+  if (origins_.empty()) return servers_for(nullptr);
+  const std::size_t first = invocation.origin_stream().below(origins_.size());
+  for (std::size_t i = 0; i < origins_.size(); ++i) {
+    const Place& origin = origins_[(first + i) % origins_.size()];
+    if (origin.node.valid() && !context_.health.up(origin.node)) continue;
+    Servers servers = servers_for(&origin);
+    if (servers.empty()) continue;
+    invocation.origin_site = origin.site;
+    invocation.origin_node = origin.node;
+    return servers;
+  }
+  return {};
+}
+
+/// Those that are loading or paused count only if none is ready.
+Dispatcher::Servers Dispatcher::servers_for(const Place* origin) const {
+  Servers servers;
+  bool are_ready = false;
+  for (const auto& server : servers_) {
+    if (!server || !server->is_open()) continue;
+    if (origin != nullptr && !server->connections().is_reached_from(*origin)) continue;
+    const bool is_ready = server->is_ready();
+    if (is_ready && !are_ready) servers.clear();
+    are_ready |= is_ready;
+    if (is_ready == are_ready) servers.push_back(server.get());
+  }
+  return servers;
+}
+
+bool Dispatcher::has_open_server() const {
+  return std::ranges::any_of(servers_, [](const auto& server) { return server && server->is_open(); });
+}
+
+void Dispatcher::take_back(const Invocation& invocation, const ReplicaServer& server, bool was_killed) {
+  hold({invocation, {server.site(), server.tier(), server.index()}, was_killed});
+}
+
+void Dispatcher::hold(const Held& held) {
+  held_.push_back(held);
+  wake();
+}
+
+void Dispatcher::wake() { context_.agenda.once(retrying_, Phase::retries, Call::to<&Dispatcher::retry_held>(this)); }
+
+bool Dispatcher::awaits_repair() const { return !held_.empty() || clients_.has_parked(); }
+
+void Dispatcher::retry_held() {
+  std::vector<Held> held;
+  held.swap(held_);
+  std::ranges::sort(held, {}, [](const Held& one) { return one.invocation.number; });
+  for (Held& one : held) retry(one);
+  if (!clients_.has_parked() || has_ended_) return;
+  Invocation probe;
+  refresh_origins();
+  if (!usable_servers(probe).empty()) clients_.wake();
+}
+
+/// Once admitted, an invocation is not turned away by a full queue.
+void Dispatcher::retry(Held& held) {
+  Invocation& invocation = held.invocation;
+  const std::size_t allowed = application_->serving.retries;
+  if (held.was_killed) {
+    if (has_ended_ || invocation.retries >= allowed) return report(invocation, held.last, 0, Failure::hardware);
+    ++invocation.retries;
+  }
+  if (has_ended_) return report(invocation, held.last, 0, Failure::deployment_ended);
+  if (ReplicaServer* server = choose(invocation)) return server->submit(invocation);
+  if (allowed == 0) return report(invocation, held.last, 0, Failure::unavailable);
+  held_.push_back({invocation, held.last, false});
+  context_.owner.awaits_repair(request_);
+}
+
+void Dispatcher::conclude(const Invocation& invocation, ReplicaServer* server, Failure failure) {
+  if (server == nullptr) return report(invocation, latest_, 0, failure);
+  report(invocation, {server->site(), server->tier(), server->index()}, server->connections().predicted(invocation),
+         failure);
+}
+
+void Dispatcher::report(const Invocation& invocation, const Whereabouts& where, double predicted, Failure failure) {
+  const double now = context_.agenda.now();
+  const double allowed = max_response_time_ * (1 + 1e-9) + rounding_at(now);
+  const bool over_limit = failure == Failure::none && now - invocation.arrived > allowed;
+  context_.observer.invocation_ended({request_, declared_, where.site, where.tier, where.replica, invocation.retries,
+                                      failure, over_limit, invocation.in_window, invocation.number, invocation.arrived,
+                                      invocation.started, now, predicted});
+  clients_.answer(invocation, failure);
+}
+
+void Dispatcher::close_all() {
+  for (std::size_t replica = 0; replica < servers_.size(); ++replica) {
+    if (servers_[replica]) close(replica);
+  }
+}
+
+void Dispatcher::give_up() {
+  std::ranges::sort(held_, {}, [](const Held& one) { return one.invocation.number; });
+  for (const Held& held : held_) report(held.invocation, held.last, 0, Failure::unfinished);
+  held_.clear();
+}
+
+}  // namespace kumosim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/serving/clients.hpp"
+#include "engine/serving/replica_server.hpp"
+
+namespace kumosim {
+
+/// Sends each of a deployment's invocations to a replica, and sees it through retries until it has ended once.
+/// An invocation is always with the dispatcher or with one replica server.
+class Dispatcher {
+public:
+  Dispatcher(ServingContext& context, Clients& clients, const Deployment& deployment);
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  ~Dispatcher();
+
+  /// Null if the replica has stopped.
+  [[nodiscard]] ReplicaServer* server(std::size_t replica) const {
+    return replica < servers_.size() ? servers_[replica].get() : nullptr;
+  }
+  /// As it runs now, perhaps as its fallback.
+  [[nodiscard]] const Application& application() const { return *application_; }
+  void start(std::size_t replica, double loading);
+  void move(std::size_t replica, double loading);
+  /// The replica takes no more invocations, and those in its queue go elsewhere.
+  void close(std::size_t replica);
+  /// Closes the replica, and hands its server over with whatever is still in progress there.
+  std::unique_ptr<ReplicaServer> remove(std::size_t replica);
+  /// The deployment has left: what is not in progress fails.
+  void end();
+  [[nodiscard]] bool has_ended() const { return has_ended_; }
+  /// Tries again, in this instant, for what waits for a repair.
+  void wake();
+  [[nodiscard]] bool awaits_repair() const;
+
+  void submit(Invocation& invocation);
+  /// For one that has lost its place at a replica; `was_killed` if a failure cut its work short.
+  void take_back(const Invocation& invocation, const ReplicaServer& server, bool was_killed);
+  /// `server` is null if no replica had it.
+  void conclude(const Invocation& invocation, ReplicaServer* server, Failure failure);
+  void close_all();
+  /// Reports those that it holds as unfinished.
+  void give_up();
+
+private:
+  using Servers = SmallVector<ReplicaServer*, 8>;
+  /// Where an invocation was, for its record.
+  struct Whereabouts {
+    SiteId site;
+    TierId tier;
+    std::uint32_t replica = 0;
+  };
+  struct Held {
+    Invocation invocation;
+    Whereabouts last;
+    bool was_killed;
+  };
+  class Choice;
+
+  void follow(const ReplicaServer& server);
+  void refresh_origins();
+  [[nodiscard]] Servers usable_servers(Invocation& invocation) const;
+  [[nodiscard]] Servers servers_for(const Place* origin) const;
+  [[nodiscard]] bool has_open_server() const;
+  ReplicaServer* choose(Invocation& invocation);
+  void turn_away(Invocation& invocation);
+  void hold(const Held& held);
+  void retry_held();
+  void retry(Held& held);
+  void report(const Invocation& invocation, const Whereabouts& where, double predicted, Failure failure);
+
+  ServingContext& context_;
+  Clients& clients_;
+  SmallVector<std::unique_ptr<ReplicaServer>, 1> servers_;
+  std::vector<Place> origins_;
+  double max_response_time_;
+  const Application* application_ = nullptr;
+  bool has_stale_origins_ = false;
+  bool has_ended_ = false;
+  RequestId request_;
+  ApplicationId declared_;
+  const Deployment& deployment_;
+  std::vector<Held> held_;
+  Whereabouts latest_;  // of the replica that was last started or moved
+  Agenda::Handle retrying_;
+};
+
+}  // namespace kumosim

@@ -1,0 +1,161 @@
+#include "engine/serving/replica_server.hpp"
+
+#include <algorithm>
+
+#include "engine/serving/dispatcher.hpp"
+#include "model/prediction.hpp"
+
+namespace kumosim {
+
+ReplicaServer::ReplicaServer(ServingContext& context, Dispatcher& dispatcher, const Deployment& deployment,
+                             std::size_t index, double loading)
+    : context_(&context),
+      dispatcher_(&dispatcher),
+      application_(&context.scenario.workload.application_of(deployment.request)),
+      tasks_(std::make_unique<TaskServer[]>(graph().instances.size())),
+      request_(deployment.request.id),
+      index_(static_cast<std::uint32_t>(index)) {
+  for (std::size_t instance = 0; instance < graph().instances.size(); ++instance)
+    tasks_[instance].attach(*this, instance);
+  bind(deployment, loading);
+}
+
+ReplicaServer::~ReplicaServer() {
+  context_->agenda.cancel(when_ready_);
+  context_->agenda.cancel(resuming_);
+}
+
+void ReplicaServer::bind(const Deployment& deployment, double loading) {
+  const Platform& platform = context_->platform;
+  const Replica& replica = deployment.placement.replicas[index_];
+  site_ = site_of_work(platform, graph(), {&replica, 1}, deployment.request.mean_input(*application_),
+                       deployment.placement.site);
+  tier_ = platform.sites[site_].tier;
+  loaded_at_ = std::max(loaded_at_, context_->agenda.now() + loading);
+  ready_at_ = loaded_at_;
+  for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance)
+    tasks_[instance].bind(replica.bindings[instance], loading);
+  const Connections::Reservations dropped = connections_.connect(*context_, deployment, index_);
+  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(false);
+}
+
+void ReplicaServer::move(const Deployment& deployment, double loading) {
+  bind(deployment, loading);
+  is_open_ = true;
+  resume();
+}
+
+void ReplicaServer::pause(double until) {
+  is_paused_ = true;
+  ready_at_ = std::max(loaded_at_, until);
+  for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) {
+    tasks_[instance].suspend_jobs();
+    tasks_[instance].start_waiting();
+  }
+  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(true);
+}
+
+void ReplicaServer::resume() {
+  is_paused_ = false;
+  ready_at_ = loaded_at_;
+  for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) tasks_[instance].start_waiting();
+  resume_transfers_soon();
+}
+
+void ReplicaServer::resume_transfers_soon() {
+  context_->agenda.once(resuming_, Phase::retries, Call::to<&ReplicaServer::resume_transfers>(this));
+}
+
+void ReplicaServer::resume_transfers() {
+  if (is_paused_) return;
+  std::vector<Attempt*> attempts;
+  for (Attempt& attempt : attempts_) attempts.push_back(&attempt);
+  for (Attempt* attempt : attempts) {
+    if (!attempt->resume_transfers()) fail(*attempt, Failure::hardware);
+  }
+  start_queued();
+}
+
+std::list<Invocation> ReplicaServer::close() {
+  is_open_ = false;
+  context_->agenda.cancel(when_ready_);
+  for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) {
+    if (!tasks_[instance].is_up()) tasks_[instance].unload();
+  }
+  std::list<Invocation> queued;
+  queued.swap(queue_);
+  return queued;
+}
+
+void ReplicaServer::submit(const Invocation& invocation) {
+  if (can_begin()) return begin(invocation);
+  queued_time_ = queue_.empty() ? invocation.expected_time : queued_time_ + invocation.expected_time;
+  // Only a retry is out of turn, and it belongs near the front.
+  auto place = queue_.end();
+  if (!queue_.empty() && invocation.number < queue_.back().number)
+    place = std::ranges::find_if(queue_, [&](const Invocation& other) { return other.number > invocation.number; });
+  queue_.insert(place, invocation);
+  start_queued();
+}
+
+void ReplicaServer::begin(const Invocation& invocation) {
+  Attempt& attempt = context_->attempts.take();
+  ++busy_;
+  attempts_.push_back(attempt);
+  attempt.begin(*this, invocation);
+}
+
+void ReplicaServer::start_queued() {
+  if (queue_.empty() || is_paused_ || is_starting_) return;
+  Agenda& agenda = context_->agenda;
+  if (!is_ready()) {
+    if (!agenda.is_pending(when_ready_))
+      when_ready_ = agenda.at(ready_at_, Phase::ends, Call::to<&ReplicaServer::start_queued>(this));
+    return;
+  }
+  is_starting_ = true;  // an attempt with nothing to do ends as it begins
+  while (!queue_.empty() && busy_ < application_->serving.workers) {
+    const Invocation invocation = queue_.front();
+    queue_.pop_front();
+    queued_time_ -= invocation.expected_time;
+    begin(invocation);
+  }
+  is_starting_ = false;
+}
+
+Invocation ReplicaServer::release(Attempt& attempt) {
+  attempt.leave_line();
+  --busy_;
+  context_->attempts.give_back(attempt);
+  return attempt.invocation;
+}
+
+void ReplicaServer::carry_on() {
+  start_queued();
+  if (!is_open_ && busy_ == 0) context_->owner.drained(*this);
+}
+
+void ReplicaServer::complete(Attempt& attempt) {
+  const Invocation invocation = release(attempt);
+  dispatcher_->conclude(invocation, this, Failure::none);
+  carry_on();
+}
+
+void ReplicaServer::fail(Attempt& attempt, Failure failure) {
+  attempt.cancel();
+  const Invocation invocation = release(attempt);
+  if (failure == Failure::hardware) {
+    dispatcher_->take_back(invocation, *this, true);
+  } else {
+    dispatcher_->conclude(invocation, this, failure);
+  }
+  carry_on();
+}
+
+void ReplicaServer::displace(Attempt& attempt) {
+  attempt.cancel();
+  dispatcher_->take_back(release(attempt), *this, false);
+  carry_on();
+}
+
+}  // namespace kumosim

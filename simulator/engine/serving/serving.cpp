@@ -1,0 +1,162 @@
+#include "engine/serving/serving.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace kumosim {
+
+Serving::Serving(const Ground& ground)
+    : context_{ground.scenario,
+               ground.scenario.platform,
+               ground.health,
+               ground.planner,
+               ground.window,
+               ground.agenda,
+               ground.devices,
+               ground.network,
+               ground.load,
+               ground.observer,
+               *this,
+               ground.observer.wishes(),
+               {},
+               {}} {}
+
+void Serving::start(const Deployment& deployment, std::size_t replica, double loading) {
+  const Workload& workload = context_.scenario.workload;
+  if (workload.invocations_of(deployment.request).kind == InvocationPlan::Kind::none) return;
+  services_.resize(workload.requests.size());
+  std::unique_ptr<Service>& service = services_[deployment.request.id];
+  const bool is_new = !service;
+  if (is_new) service = std::make_unique<Service>(context_, deployment);
+  service->dispatcher.start(replica, loading);
+  if (is_new) service->clients.begin();
+}
+
+void Serving::move(RequestId request, std::size_t replica, double loading) {
+  if (Service* service = find(request)) service->dispatcher.move(replica, loading);
+}
+
+void Serving::pause(RequestId request, std::size_t replica, double until) {
+  if (Service* service = find(request)) service->dispatcher.server(replica)->pause(until);
+}
+
+void Serving::resume(RequestId request, std::size_t replica) {
+  if (Service* service = find(request)) service->dispatcher.server(replica)->resume();
+}
+
+void Serving::close(RequestId request, std::size_t replica) {
+  if (Service* service = find(request)) service->dispatcher.close(replica);
+}
+
+LeftoverId Serving::stop(RequestId request, std::size_t replica) {
+  Service* service = find(request);
+  if (service == nullptr) return {};
+  std::unique_ptr<ReplicaServer> server = service->dispatcher.remove(replica);
+  if (!server->is_busy()) {
+    ended_servers_.push_back(std::move(server));
+    free_soon();
+    return {};
+  }
+  if (server->is_paused()) server->resume();
+  const LeftoverId id(leftovers_made_);
+  ++leftovers_made_;
+  leftover_ids_.emplace(server.get(), id);
+  leftovers_.emplace(id, std::move(server));
+  return id;
+}
+
+void Serving::evict(LeftoverId leftover) {
+  ReplicaServer& server = *leftovers_.at(leftover);
+  server.pause(0);  // so that none starts in the place of another
+  while (server.is_busy()) server.displace(server.attempts().front());
+}
+
+void Serving::end(RequestId request) {
+  Service* service = find(request);
+  if (service == nullptr) return;
+  service->dispatcher.end();
+  awaiting_repair_.erase(request);
+  if (service->clients.unfinished() == 0) all_ended(request);
+}
+
+void Serving::drained(ReplicaServer& server) {
+  const auto known = leftover_ids_.find(&server);
+  if (known == leftover_ids_.end()) return listener_->replica_drained();
+  const LeftoverId id = known->second;
+  leftover_ids_.erase(known);
+  ended_servers_.push_back(std::move(leftovers_.extract(id).mapped()));
+  free_soon();
+  listener_->leftover_ended(id);
+}
+
+void Serving::all_ended(RequestId request) {
+  if (!services_[request]->dispatcher.has_ended()) return listener_->all_ended(request);
+  ended_services_.push_back(request);
+  free_soon();
+}
+
+void Serving::free_soon() { context_.agenda.once(freeing_, Phase::last, Call::to<&Serving::free_ended>(this)); }
+
+void Serving::free_ended() {
+  ended_servers_.clear();
+  for (const RequestId request : ended_services_) services_[request].reset();
+  ended_services_.clear();
+}
+
+void Serving::interrupt() {
+  std::vector<Attempt*> hit;
+  for (Attempt& attempt : context_.attempts.all()) {
+    if (attempt.server() != nullptr && attempt.is_hit()) hit.push_back(&attempt);
+  }
+  std::ranges::sort(hit, {}, [](const Attempt* attempt) {
+    return std::pair<std::size_t, std::size_t>(attempt->server()->request(), attempt->invocation.number);
+  });
+  for (Attempt* attempt : hit) {
+    // One that got its worker from an end in this very instant has not begun in earnest.
+    if (attempt->invocation.started == context_.agenda.now()) {
+      attempt->server()->displace(*attempt);
+    } else {
+      attempt->server()->fail(*attempt, Failure::hardware);
+    }
+  }
+}
+
+void Serving::wake() {
+  std::erase_if(awaiting_repair_, [&](RequestId id) { return !services_[id]->dispatcher.awaits_repair(); });
+  for (const RequestId request : awaiting_repair_) services_[request]->dispatcher.wake();
+}
+
+bool Serving::is_busy(RequestId request, std::size_t replica) const {
+  const Service* service = find(request);
+  const ReplicaServer* server = service != nullptr ? service->dispatcher.server(replica) : nullptr;
+  return server != nullptr && server->is_busy();
+}
+
+bool Serving::has_unfinished(RequestId request) const {
+  const Service* service = find(request);
+  return service != nullptr && service->clients.unfinished() > 0;
+}
+
+bool Serving::awaits_repair() const {
+  return std::ranges::any_of(awaiting_repair_, [&](RequestId id) { return services_[id]->dispatcher.awaits_repair(); });
+}
+
+void Serving::give_up() {
+  // With nothing on the agenda, work in progress can only be waiting for a trace, itself or through a move.
+  const bool may_be_stuck = context_.network.is_stalled();
+  std::vector<Attempt*> stuck;
+  for (Attempt& attempt : context_.attempts.all()) {
+    if (attempt.server() != nullptr && may_be_stuck) stuck.push_back(&attempt);
+  }
+  for (const auto& service : services_) {
+    if (service && may_be_stuck) service->dispatcher.close_all();
+  }
+  for (Attempt* attempt : stuck) attempt->server()->displace(*attempt);
+  for (const auto& service : services_) {
+    if (service) service->dispatcher.give_up();
+  }
+  if (context_.unfinished > 0) throw lost_track_of(fmt::format("{} invocations", context_.unfinished));
+}
+
+}  // namespace kumosim
