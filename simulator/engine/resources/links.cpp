@@ -62,10 +62,6 @@ double Links::reservation_scale(ChannelId channel) const {
   return rate(channel) * 8 / static_cast<double>(reserved);
 }
 
-double Links::circuit_scale(ChannelId channel) const {
-  return std::min(1.0, ratio(rate(channel), platform_.type_of(channel).rate()));
-}
-
 double Links::delay(const Route& route, double size) const {
   double delay = 0;
   for (const ChannelId channel : route) {

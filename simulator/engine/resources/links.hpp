@@ -24,8 +24,6 @@ public:
   [[nodiscard]] bool is_booked_out(ChannelId channel) const;
   /// The part of their rates that its reservations get: less than 1 if its trace has fallen below them.
   [[nodiscard]] double reservation_scale(ChannelId channel) const;
-  /// The same for circuits, which keep their slots of whatever the cable carries.
-  [[nodiscard]] double circuit_scale(ChannelId channel) const;
   /// What a transfer takes after its last byte has left.
   [[nodiscard]] double delay(const Route& route, double size) const;
   /// The next time at which a trace changes, or infinity.

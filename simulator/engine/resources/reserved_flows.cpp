@@ -14,7 +14,7 @@ Reservation::Reservation(PreparedRoute& route, double rate) : route_(&route), ra
 Reservation::Reservation(PreparedRoute& route, double rate, double latency, const std::vector<Carrier>& carriers)
     : route_(&route), rate_(rate), circuit_latency_(latency), is_circuit_(true), hops_(route.limited.empty() ? 0 : 1) {
   if (hops_.empty()) return;
-  hops_[0].channel = route.limited[0];  // all cables of a fabric have one trace
+  hops_[0].channel = route.limited[0];
   hops_[0].carriers.assign(carriers.begin(), carriers.end());
 }
 
@@ -64,8 +64,7 @@ void ReservedFlows::begin_first(Hop& hop) {
 
 double ReservedFlows::rate_of(const Reservation& reservation, const Hop& hop) const {
   if (!reservation.route_->delay_varies) return reservation.rate_;
-  return reservation.rate_ *
-         (reservation.is_circuit_ ? links_.circuit_scale(hop.channel) : links_.reservation_scale(hop.channel));
+  return reservation.rate_ * links_.reservation_scale(hop.channel);
 }
 
 void ReservedFlows::set_rate(Hop& hop) {
