@@ -18,6 +18,7 @@ void Agenda::prolong(double time) { at(time, Phase::last, Call::to<&Agenda::do_n
 void Agenda::grow() {
   unused_.push_back(static_cast<std::uint32_t>(entries_.size()));
   entries_.emplace_back();
+  turns_.emplace_back();
 }
 
 void Agenda::run_due() {
@@ -54,6 +55,13 @@ void Agenda::advance() {
     future_.pop(take, foresee);
     end_of_instant_ = now_ + rounding_at(now_);
   } while (due_phases_ == 0 || future_.has_by(end_of_instant_));
+  if (future_.time() != now_) put_in_turn();
+}
+
+/// The heap has given the calls in the order of their rounding errors.
+void Agenda::put_in_turn() {
+  const auto age = [this](Handle handle) { return calls_made_ - turns_[handle.index]; };
+  for (DueCalls& due : due_) std::ranges::sort(due.handles, std::greater(), age);
 }
 
 void Agenda::run(const std::function<void()>& now_and_then) {

@@ -97,6 +97,8 @@ private:
     entry.phase = phase;
     entry.keeps_going = keeps_going;
     entry.is_due = false;
+    turns_[index] = calls_made_;
+    ++calls_made_;
     keeping_going_ += keeps_going ? 1 : 0;
     return {index, entry.serial};
   }
@@ -118,6 +120,7 @@ private:
   void grow();
   void run_due();
   void advance();
+  void put_in_turn();
   void do_nothing() {}
 
   double now_ = 0;
@@ -125,7 +128,9 @@ private:
   double excess_ = 0;  // that of the call that is running
   std::size_t keeping_going_ = 0;
   unsigned due_phases_ = 0;
-  std::vector<Entry> entries_{1};  // the first is never used, so that an empty handle names nothing
+  std::vector<Entry> entries_{1};        // the first is never used, so that an empty handle names nothing
+  std::vector<std::uint32_t> turns_{0};  // by entry; seldom read, so they are kept apart
+  std::uint32_t calls_made_ = 0;
   std::vector<std::uint32_t> unused_;
   std::array<DueCalls, static_cast<std::size_t>(Phase::last) + 1> due_;
   TimeHeap<Handle> future_;
