@@ -38,9 +38,9 @@ constexpr std::array<DimensionInfo, dimension_count> dimensions{{{"share", Unit:
 Amount to_amount(double value, std::size_t dimension);
 std::string describe(const Resources& resources);
 
-/// Bandwidth is counted in bits per second.
+/// Bandwidth is counted in whole bits per second. It is rounded down, so that three thirds of a link fit on it.
 constexpr Amount bandwidth_amount(double bytes_per_second) {
-  return static_cast<Amount>(std::min(bytes_per_second * 8 + 0.5, 4e18));
+  return static_cast<Amount>(std::min(bytes_per_second * 8 * (1 + 1e-14), 4e18));
 }
 
 /// A reservation of one resource: a dimension of a device, a direction of a link, or slots of a lane.
