@@ -34,7 +34,22 @@ Decision place_at_lowest(const std::vector<Placement>& candidates, Key key) {
   return Decision::place(*std::ranges::min_element(candidates, {}, key));
 }
 
-/// The candidate that is best for the request's own objective; among equals, the fastest and then the cheapest.
+/// Lower is better for the request's own objective; among equals, faster and then cheaper.
+inline std::tuple<double, double, double> preference(const Request& request, const ClusterView& cluster,
+                                                     const Placement& candidate) {
+  const Metrics& metrics = candidate.metrics;
+  return {cluster.objective(request).of(metrics), metrics.response_time, metrics.price};
+}
+
+/// Of the request's candidates, the one with the lowest key; among equals, the one that it prefers.
+template <class Key>
+Decision place_at_lowest(const Request& request, const ClusterView& cluster, Key key) {
+  return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
+    return std::pair(std::invoke(key, candidate), preference(request, cluster, candidate));
+  });
+}
+
+/// The candidate that the request prefers.
 Decision place_at_best(const Request& request, const ClusterView& cluster);
 
 }  // namespace kumosim

@@ -6,7 +6,7 @@ namespace {
 class BestFit final : public PlacementPolicy {
 public:
   Decision place(const Request& request, const ClusterView& cluster) override {
-    return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
+    return place_at_lowest(request, cluster, [&](const Placement& candidate) {
       double left = 0;
       for (const Claim& claim : candidate.claims) {
         if (!cluster.platform().resources.device(claim.resource).valid()) continue;

@@ -6,7 +6,7 @@ namespace {
 class CloudFirst final : public PlacementPolicy {
 public:
   Decision place(const Request& request, const ClusterView& cluster) override {
-    return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
+    return place_at_lowest(request, cluster, [&](const Placement& candidate) {
       return std::pair(cluster.platform().sites[candidate.site].depth, candidate.metrics.price);
     });
   }

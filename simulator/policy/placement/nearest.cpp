@@ -6,7 +6,7 @@ namespace {
 class Nearest final : public PlacementPolicy {
 public:
   Decision place(const Request& request, const ClusterView& cluster) override {
-    return place_at_lowest(cluster.candidates(request), &Placement::hops);
+    return place_at_lowest(request, cluster, &Placement::hops);
   }
 };
 

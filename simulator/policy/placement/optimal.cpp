@@ -15,10 +15,8 @@ const Registered<Optimal> optimal_placement("optimal", "Each request at its own 
 }  // namespace
 
 Decision place_at_best(const Request& request, const ClusterView& cluster) {
-  return place_at_lowest(cluster.candidates(request), [&](const Placement& candidate) {
-    return std::tuple(cluster.objective(request).of(candidate.metrics), candidate.metrics.response_time,
-                      candidate.metrics.price);
-  });
+  return place_at_lowest(cluster.candidates(request),
+                         [&](const Placement& candidate) { return preference(request, cluster, candidate); });
 }
 
 }  // namespace kumosim
