@@ -24,13 +24,19 @@ bool Health::works(const Placement& placement) const {
 }
 
 bool serves(const Workload& workload, const Health& health, const Request& request, const Replica& replica) {
-  if (health.works(replica)) return true;
-  if (!workload.invocations_of(request).has_origins()) return false;
   const TaskGraph& graph = workload.application_of(request).graph;
+  const bool has_source = health.up_or_none(request.source.node);
+  if (has_source && health.works(replica)) return true;
+  const bool has_origins = workload.invocations_of(request).has_origins();
   Replica needed = replica;
   for (std::size_t index = 0; index < graph.connections.size(); ++index) {
     const Connection& connection = graph.connections[index];
-    if (connection.has_source() && graph.flows[connection.flow].bandwidth == 0) needed.routes[index].clear();
+    if (!connection.has_source()) continue;
+    if (has_origins && graph.flows[connection.flow].bandwidth == 0) {
+      needed.routes[index].clear();
+    } else if (!has_source) {
+      return false;
+    }
   }
   return health.works(needed);
 }
@@ -47,6 +53,7 @@ void Health::collect(const Place& place, Touched& touched) const {
   } else if (place.node.valid()) {
     const Node& node = platform_.nodes[place.node];
     touched.nodes.push_back(place.node);
+    if (node.software.valid()) touched.links.push_back(node.software);
     if (node.nic.valid()) touched.links.push_back(node.nic);
     for (const DeviceId device : node.devices) collect(platform_.place_of(device), touched);
   } else {

@@ -19,6 +19,8 @@ public:
   [[nodiscard]] bool up(DeviceId device) const { return faults_ == 0 || device_faults_[device] == 0; }
   [[nodiscard]] bool up(LinkId link) const { return faults_ == 0 || link_faults_[link] == 0; }
   [[nodiscard]] bool up(NodeId node) const { return faults_ == 0 || node_faults_[node] == 0; }
+  /// For a place that may be a whole site.
+  [[nodiscard]] bool up_or_none(NodeId node) const { return !node.valid() || up(node); }
   [[nodiscard]] bool all_up() const { return faults_ == 0; }
   [[nodiscard]] bool carries(const Route& route) const;
   /// Whether all its devices, routes and circuits are up.

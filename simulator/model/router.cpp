@@ -96,6 +96,7 @@ bool Router::append_fabric(DeviceId from, DeviceId to, Route& route) const {
 
 bool Router::append(const Place& from, const Place& to, Route& route) const {
   if (from == to) return true;
+  if (!health_.up_or_none(from.node) || !health_.up_or_none(to.node)) return false;
   const Device* sender = from.device.valid() ? &platform_.devices[from.device] : nullptr;
   const Device* receiver = to.device.valid() ? &platform_.devices[to.device] : nullptr;
   if (sender != nullptr && receiver != nullptr && sender->fabric.valid() && sender->fabric == receiver->fabric &&

@@ -51,8 +51,8 @@ bool Attempt::try_to_send(std::uint32_t connection, double bytes) {
   const Connections::Access access = server_->connections().access(connection, invocation);
   if (access.route == nullptr) return false;
   if (!context.health.all_up()) {
-    const InstanceId receiver = graph.connections[connection].to;
-    if (receiver.valid() && !server_->task(receiver).is_up()) return false;
+    const Connection& joined = graph.connections[connection];
+    if (is_down(joined.to) || (!joined.from.valid() && is_down(joined.from))) return false;
     if (!context.health.carries(*access.route->channels)) return false;
   }
   const auto done = Completion<TransferEnd>::to<&Attempt::transfer_ended>(this, connection);
@@ -104,8 +104,14 @@ void Attempt::cancel() {
   server_ = nullptr;
 }
 
+/// Of an end of a connection: a task's device, or the node that the invocation came from.
+bool Attempt::is_down(InstanceId end) const {
+  if (end.valid()) return !server_->task(end).is_up();
+  const NodeId origin = invocation.origin_site.valid() ? invocation.origin_node : server_->source_node();
+  return !server_->context().health.up_or_none(origin);
+}
+
 bool Attempt::is_hit() const {
-  const auto is_down = [&](InstanceId instance) { return instance.valid() && !server_->task(instance).is_up(); };
   for (std::size_t instance = 0; instance < tasks_.size(); ++instance) {
     const TaskStep& step = tasks_[instance];
     const bool is_there = step.state == TaskStep::State::ahead ? step.inputs > 0 : step.state != TaskStep::State::done;

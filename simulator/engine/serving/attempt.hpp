@@ -64,6 +64,7 @@ private:
   void transfer_ended(std::uint32_t connection, TransferEnd end);
   void receive(std::size_t connection);
   void end_step();
+  [[nodiscard]] bool is_down(InstanceId end) const;
 
   ReplicaServer* server_ = nullptr;
   std::uint32_t open_steps_ = 0;

@@ -126,7 +126,7 @@ Dispatcher::Servers Dispatcher::usable_servers(Invocation& invocation) const {
   const std::size_t first = invocation.origin_stream().below(origins_.size());
   for (std::size_t i = 0; i < origins_.size(); ++i) {
     const Place& origin = origins_[(first + i) % origins_.size()];
-    if (origin.node.valid() && !context_.health.up(origin.node)) continue;
+    if (!context_.health.up_or_none(origin.node)) continue;
     Servers servers = servers_for(&origin);
     if (servers.empty()) continue;
     invocation.origin_site = origin.site;

@@ -31,6 +31,7 @@ void ReplicaServer::bind(const Deployment& deployment, double loading) {
   site_ = site_of_work(platform, graph(), {&replica, 1}, deployment.request.mean_input(*application_),
                        deployment.placement.site);
   tier_ = platform.sites[site_].tier;
+  source_node_ = deployment.request.source.node;
   loaded_at_ = std::max(loaded_at_, context_->agenda.now() + loading);
   ready_at_ = loaded_at_;
   for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance)

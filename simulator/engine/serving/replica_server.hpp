@@ -28,6 +28,8 @@ public:
   /// Where most of its work is done.
   [[nodiscard]] SiteId site() const { return site_; }
   [[nodiscard]] TierId tier() const { return tier_; }
+  /// Not valid if the source is a whole site.
+  [[nodiscard]] NodeId source_node() const { return source_node_; }
   [[nodiscard]] TaskServer& task(std::size_t instance) const { return tasks_[instance]; }
   [[nodiscard]] Connections& connections() { return connections_; }
   /// In the order in which they began.
@@ -92,6 +94,7 @@ private:
   std::uint32_t index_;
   SiteId site_;
   TierId tier_;
+  NodeId source_node_;
   bool is_open_ = true;
   bool is_paused_ = false;
   bool is_starting_ = false;
