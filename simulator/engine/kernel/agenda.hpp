@@ -15,6 +15,7 @@ namespace kumosim {
 /// The order within an instant. A call always comes from the first phase that has one due.
 enum class Phase : std::uint8_t {
   departures,  // before other ends, which would otherwise start work in a deployment that is leaving
+  sendings,    // the last bytes of shared transfers leave
   ends,
   window,  // it opens or closes: what has just ended belongs to the time before
   recoveries,
@@ -66,6 +67,8 @@ public:
   [[nodiscard]] bool is_pending(Handle handle) const { return entries_[handle.index].serial == handle.serial; }
   /// Whether it is still to run in this instant.
   [[nodiscard]] bool is_due(Handle handle) const { return is_pending(handle) && entries_[handle.index].is_due; }
+  /// Whether any call of the phase may still run in this instant.
+  [[nodiscard]] bool has_due(Phase phase) const { return (due_phases_ & 1U << static_cast<unsigned>(phase)) != 0; }
   void cancel(Handle handle) {
     if (is_pending(handle)) retire(handle.index);
   }

@@ -44,7 +44,7 @@ public:
 private:
   /// What runs compete for: one reservation, or all of a shared device.
   struct Processor {
-    EqualShares<Run> running;
+    EqualShares<Run, Phase::ends> running;
     DeviceModel* model = nullptr;
     DeviceId device;
     double size = 1;    // of the device

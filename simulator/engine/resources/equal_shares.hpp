@@ -17,7 +17,7 @@ struct SharedWork : boost::intrusive::set_base_hook<boost::intrusive::optimize_s
 
 /// Pieces of work that all advance at one rate, and the agenda's entry for the first to end. Only their common
 /// progress is kept, so a change of rate costs the same for any number. Call set_rate() after each change.
-template <class Item>
+template <class Item, Phase EndPhase>
 class EqualShares {
 public:
   [[nodiscard]] std::size_t size() const { return items_.size(); }
@@ -67,7 +67,7 @@ public:
     const double delay = std::max(0.0, front().mark - progress_) / rate;
     // What was to end in this instant must not slip into the next by rounding.
     const bool is_due = was_due && delay <= 4 * rounding_at(now);
-    first_end_ = agenda.after(is_due ? 0 : delay, Phase::ends, first_end);
+    first_end_ = agenda.after(is_due ? 0 : delay, EndPhase, first_end);
   }
 
   /// Takes out every piece that is done, in the order in which they came, and hands each to `done`.

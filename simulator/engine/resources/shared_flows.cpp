@@ -30,6 +30,8 @@ SharedFlows::SharedFlows(Agenda& agenda, const std::vector<double>& capacities, 
 
 void SharedFlows::start(Transfer& transfer, bool in_bulk) {
   transfer.unsent = transfer.size;
+  transfer.turn = started_;
+  ++started_;
   count(transfer, +1);
   const auto has_capacity = [&](ChannelId id) { return channels_[id].capacity > 0; };
   if (!in_bulk || !shortcuts_ || !std::ranges::all_of(transfer.route->limited, has_capacity)) return send(transfer);
@@ -47,9 +49,24 @@ void SharedFlows::count(const Transfer& transfer, int sign) {
 }
 
 void SharedFlows::conclude(Transfer& transfer, TransferEnd end) {
-  count(transfer, -1);
-  transfer.route->shared_bytes += transfer.size - transfer.unsent;
-  sent_(transfer, end);
+  transfer.state = Transfer::State::concluded;
+  transfer.end = end;
+  concluded_.push_back(transfer);
+  agenda_.once(handing_back_, Phase::sendings, Call::to<&SharedFlows::hand_back>(this));
+}
+
+/// Those of one instant go back in the order of their starts, so that it does not matter who solved them.
+void SharedFlows::hand_back() {
+  if (agenda_.has_due(Phase::sendings))
+    return agenda_.once(handing_back_, Phase::sendings, Call::to<&SharedFlows::hand_back>(this));
+  const auto is_older = [&](const Transfer& a, const Transfer& b) { return started_ - a.turn > started_ - b.turn; };
+  if (!std::ranges::is_sorted(concluded_, is_older)) concluded_.sort(is_older);
+  while (!concluded_.empty()) {
+    Transfer& transfer = take_first(concluded_);
+    count(transfer, -1);
+    transfer.route->shared_bytes += transfer.size - transfer.unsent;
+    sent_(transfer, transfer.end);
+  }
 }
 
 /// Finds the group for a transfer that is in none, or else gives it to SimGrid.

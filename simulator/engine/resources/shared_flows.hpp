@@ -35,7 +35,7 @@ public:
 private:
   /// Transfers that split a total rate equally.
   struct Group {
-    EqualShares<Transfer> transfers;
+    EqualShares<Transfer, Phase::sendings> transfers;
     SharedFlows* owner = nullptr;
     double rate = 0;
     ChannelId home;  // not valid for a bulk
@@ -75,6 +75,7 @@ private:
   double take_back(Transfer& transfer);
   void count(const Transfer& transfer, int sign);
   void conclude(Transfer& transfer, TransferEnd end);
+  void hand_back();
 
   Agenda& agenda_;
   bool shortcuts_;
@@ -85,6 +86,9 @@ private:
   std::vector<Group*> unused_groups_;
   Line<Transfer> bulk_;
   Agenda::Handle bulk_call_;
+  Line<Transfer> concluded_;
+  Agenda::Handle handing_back_;
+  std::uint32_t started_ = 0;
   Line<Transfer> in_simgrid_;
   std::unordered_map<std::size_t, Line<Transfer>> stalled_;  // by a channel that has no capacity
   SimGridFlows simgrid_;

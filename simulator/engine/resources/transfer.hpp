@@ -24,7 +24,7 @@ enum class TransferEnd : std::uint8_t { arrived, no_bandwidth };
 
 /// Bytes on their way. To its owner it is only a handle, valid until it is cancelled or its completion is called.
 struct Transfer : SharedWork, InLine {
-  enum class State : std::uint8_t { in_bulk, in_group, in_simgrid, stalled, in_reservation, sent };
+  enum class State : std::uint8_t { in_bulk, in_group, in_simgrid, stalled, concluded, in_reservation, sent };
 
   NetworkModel* network = nullptr;
   PreparedRoute* route = nullptr;
@@ -34,6 +34,7 @@ struct Transfer : SharedWork, InLine {
   [[no_unique_address]] Completion<TransferEnd> done;
   std::uint32_t place = 0;  ///< its hop in a reservation, its group, or its flow in SimGrid
   Agenda::Handle arrival;
+  std::uint32_t turn = 0;  ///< counts the shared transfers that started before it, and wraps round
   State state = State::sent;
   TransferEnd end = TransferEnd::arrived;
 

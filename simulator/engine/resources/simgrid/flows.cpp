@@ -110,7 +110,7 @@ public:
     const Handle handle = unused_.back();
     unused_.pop_back();
     const auto units = static_cast<std::uint64_t>(std::max(1.0, std::round(bytes * units_per_byte)));
-    flows_[handle] = {s4u::Comm::sendto_async(world.sender, world.receiver, units), owner, false, started_++};
+    flows_[handle] = {s4u::Comm::sendto_async(world.sender, world.receiver, units), owner, false};
     running_.emplace(flows_[handle].comm.get(), handle);
     return handle;
   }
@@ -133,7 +133,6 @@ private:
     s4u::CommPtr comm;
     void* owner;
     bool done;
-    std::size_t order;
   };
 
   void forget(Handle handle) {
@@ -157,7 +156,7 @@ private:
     if (running_.empty()) offset_ = s4u::Engine::get_clock() - agenda_.now();
     const double target = agenda_.now() + offset_;
     while (!running_.empty() && s4u::Engine::get_clock() < target) step_to(target);
-    if (!done_.empty()) agenda_.once(handing_back_, Phase::ends, Call::to<&State::hand_back>(this));
+    if (!done_.empty()) agenda_.once(handing_back_, Phase::sendings, Call::to<&State::hand_back>(this));
     agenda_.once(planning_, Phase::last, Call::to<&State::plan>(this));
   }
 
@@ -190,7 +189,7 @@ private:
   void plan() {
     agenda_.cancel(completion_);
     next_completion_ = next_completion();
-    completion_ = agenda_.at(next_completion_ - offset_, Phase::ends, Call::to<&State::complete>(this));
+    completion_ = agenda_.at(next_completion_ - offset_, Phase::sendings, Call::to<&State::complete>(this));
   }
 
   /// Ends every flow that ends in this instant.
@@ -208,7 +207,6 @@ private:
   }
 
   void hand_back() {
-    std::ranges::sort(done_, {}, [&](Handle handle) { return flows_[handle].order; });
     for (const Handle handle : std::exchange(done_, {})) {
       void* owner = flows_[handle].owner;
       forget(handle);
@@ -225,7 +223,6 @@ private:
   std::vector<s4u::CommPtr> cancelled_;  // these keep their shares, and must live, until the engine has taken a step
   std::unordered_map<const s4u::Activity*, Handle> running_;
   std::unordered_map<std::size_t, std::size_t> link_of_;
-  std::size_t started_ = 0;
   double offset_ = 0;
   double next_completion_ = 0;
   Agenda::Handle completion_;
