@@ -47,8 +47,8 @@ def optimisation(bench: Bench) -> None:
     times = {}
     for name in ("paper-x50", "mixed-a", "mixed-b"):
         model = bench.folder / f"{name}.lp"
-        model.write_bytes(gzip.decompress((ROOT / f"tests/cases/{name}.lp.gz").read_bytes()))
-        times[name] = compare_round(bench, ROOT / f"tests/cases/{name}.yaml", model)
+        model.write_bytes(gzip.decompress((ROOT / f"tests/cases/placement/{name}.lp.gz").read_bytes()))
+        times[name] = compare_round(bench, ROOT / f"tests/cases/placement/{name}.yaml", model)
     for seed in range(101, 111):
         scenario = mixed_case(bench.folder / "mixed.yaml", seed)
         bench.once(bench.program, "run", scenario, "--set", "output.lp=true", "--out", "model")

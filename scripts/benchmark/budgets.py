@@ -10,7 +10,7 @@ def report(job: str, cost: Cost, budget: str, result: str = "") -> None:
 def scale(bench: Bench) -> None:
     heading("Large jobs", "job", "time", "memory", "budget", "result")
     report("three-tier", bench.run("three-tier"), "0.2 s")
-    report("paper-x50", bench.run(ROOT / "tests/cases/paper-x50.yaml"), "1 s, 200 MB")
+    report("paper-x50", bench.run(ROOT / "tests/cases/placement/paper-x50.yaml"), "1 s, 200 MB")
     report("a million requests, 2,000 times the platform", bench.run("bench/three-tier-x2000"), "60 s, 4 GB",
            f"gap {bench.summary()['total_gap']:g}")
     bench.once(bench.program, "import", "gml", network(bench.folder / "net.gml", 60), "--out", "net")

@@ -17,7 +17,7 @@ class Run(CliTest):
             self.assertEqual([(r["status"], r["gap"]) for r in self.table("out/rounds.csv")], [("optimal", "0")])
 
     def test_a_round_written_as_lp_has_the_same_optimum(self):
-        self.kumosim("run", ROOT / "tests/cases/paper-100.yaml", "--set", "output.lp=true", "--out", "out")
+        self.kumosim("run", ROOT / "tests/cases/placement/paper-100.yaml", "--set", "output.lp=true", "--out", "out")
         subprocess.run(["glpsol", "--lp", "out/round-1.lp", "-o", "solution"], cwd=self.dir, capture_output=True)
         optimum = float(re.search(r"obj = (\S+)", (self.dir / "solution").read_text())[1])
         self.assertAlmostEqual(optimum, -0.686949, delta=1e-5)
@@ -37,7 +37,7 @@ class Run(CliTest):
             self.assertEqual(summary["completed_invocations"] + summary["failed_invocations"], summary["invocations"])
 
     def test_one_seed_gives_the_same_bytes_and_the_resolved_scenario_repeats_them(self):
-        for name in (ROOT / "tests/cases/mixed-a.yaml", "catapult-failures", "fic-lenet"):
+        for name in (ROOT / "tests/cases/placement/mixed-a.yaml", "catapult-failures", "fic-lenet"):
             self.kumosim("run", name, "--seed", 7, "--set", "output={invocations: true}", "--out", "a")
             self.kumosim("run", "a/scenario.yaml", "--out", "b")
             self.assertEqual(snapshot(self.dir / "a"), snapshot(self.dir / "b"))

@@ -105,8 +105,8 @@ TEST_CASE("a move can change the variant") {
 }
 
 TEST_CASE("make-room rejects what an independent solver rejects, and hindsight bounds it") {
-  const Result result =
-      run_file("tests/cases/paper-400.yaml", {"policies.placement=make-room", "policies.reconfiguration=none"});
+  const Result result = run_file("tests/cases/placement/paper-400.yaml",
+                                 {"policies.placement=make-room", "policies.reconfiguration=none"});
   CHECK(result["rejected"] == 40);
   CHECK(most_admissible(result.loaded.scenario) >= 460);
 }
