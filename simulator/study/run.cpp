@@ -1,8 +1,10 @@
 #include "study/run.hpp"
 
 #include <chrono>
+#include <cstdlib>
 
 #include "analysis/hindsight.hpp"
+#include "audit/auditor.hpp"
 #include "engine/simulation.hpp"
 #include "results/headlines.hpp"
 #include "results/pictures/run_report.hpp"
@@ -10,6 +12,14 @@
 
 namespace kumosim {
 namespace {
+
+/// Under the auditor, if the environment asks for it.
+Outcome simulate_and_record(Scenario& scenario, Recorder& recorder) {
+  if (std::getenv("KUMOSIM_AUDIT") != nullptr) return audit::simulate_audited(scenario, recorder);
+  Outcome outcome = simulate(scenario, recorder);
+  recorder.close(outcome);
+  return outcome;
+}
 
 Summary summarise_with_hindsight(const Finished& run, const std::vector<Group>& groups, bool hindsight) {
   Summary summary = summarise(run, groups);
@@ -23,8 +33,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   using Clock = std::chrono::steady_clock;
   const Clock::time_point started = Clock::now();
   Recorder recorder(loaded.scenario, loaded.output, folder, shows_progress);
-  const Outcome outcome = simulate(loaded.scenario, recorder);
-  recorder.close(outcome);
+  const Outcome outcome = simulate_and_record(loaded.scenario, recorder);
   const Clock::time_point simulated = Clock::now();
 
   const Finished run{loaded.scenario, outcome, recorder};
@@ -51,8 +60,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
 
 Summary run_for_summary(LoadedScenario& loaded) {
   Recorder recorder(loaded.scenario, loaded.output, {}, false);
-  const Outcome outcome = simulate(loaded.scenario, recorder);
-  recorder.close(outcome);
+  const Outcome outcome = simulate_and_record(loaded.scenario, recorder);
   const Finished run{loaded.scenario, outcome, recorder};
   return summarise_with_hindsight(run, summarise_groups(run), loaded.output.hindsight);
 }

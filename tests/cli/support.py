@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 KUMOSIM = os.environ.get("KUMOSIM", str(ROOT / "build/kumosim"))
+os.environ["KUMOSIM_AUDIT"] = "1"
 
 
 def snapshot(folder, without=("timing.json",)):

@@ -4,7 +4,7 @@ import shlex
 from support import ROOT, CliTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = ["core", "model", "optimize", "policy", "analysis", "engine", "results", "input", "study", "cli"]
+LAYERS = ["core", "model", "optimize", "policy", "analysis", "engine", "results", "audit", "input", "study", "cli"]
 ONLY_USERS = {"simgrid/": "engine/resources/simgrid/flows.cpp", "glpk.h": "optimize/mip.cpp",
               "yaml-cpp/": "input/yaml/document.cpp"}
 

@@ -2,39 +2,24 @@
 
 #include <unistd.h>
 
+#include "audit/auditor.hpp"
 #include "engine/simulation.hpp"
+#include "relay.hpp"
 
 namespace kumosim::test {
 namespace {
 
-/// Keeps a ledger of its own, so that it sees what the engine really holds at every moment.
-class Witness final : public Observer {
+/// Keeps every invocation that ends.
+class Witness final : public Relay {
 public:
-  Witness(const Scenario& scenario, Recorder& recorder, Result& result)
-      : ledger(scenario.platform), recorder_(recorder), result_(result) {}
+  Witness(Observer& next, Result& result) : Relay(next), result_(result) {}
 
-  void window_opened(double now) override { recorder_.window_opened(now); }
-  void window_closed(double now) override { recorder_.window_closed(now); }
-  void deployment_changing(double now, const Deployment& one) override { recorder_.deployment_changing(now, one); }
-  void deployment_changed(double now, const Deployment& one) override { recorder_.deployment_changed(now, one); }
-  void run_began(const RunEvent& event) override { recorder_.run_began(event); }
-  void run_stopped(const RunEvent& event) override { recorder_.run_stopped(event); }
-  void reserved(double now, const Claims& claims, Holder holder, int sign) override {
-    recorder_.reserved(now, claims, holder, sign);
-    if (holder == Holder::leftover) return;
-    if (sign < 0) return ledger.release(claims);
-    result_.exceeded_a_capacity |= !ledger.fits(claims);
-    ledger.reserve(claims);
-  }
   void invocation_ended(const InvocationEvent& event) override {
-    recorder_.invocation_ended(event);
+    Relay::invocation_ended(event);
     result_.invocations.push_back(event);
   }
 
-  Ledger ledger;
-
 private:
-  Recorder& recorder_;
   Result& result_;
 };
 
@@ -69,15 +54,15 @@ Result run(LoadedScenario loaded) {
   result.loaded = std::move(loaded);
   Scenario& scenario = result.loaded.scenario;
   Recorder recorder(scenario, {}, {}, false);
-  Witness witness(scenario, recorder, result);
-  result.outcome = simulate(scenario, witness);
+  Witness witness(recorder, result);
+  audit::Auditor auditor(scenario, witness);
+  result.outcome = simulate(scenario, auditor);
   recorder.close(result.outcome);
   const Finished finished{scenario, result.outcome, recorder};
+  auditor.conclude(finished);
   result.summary = summarise(finished, summarise_groups(finished));
   for (std::size_t id = 0; id < scenario.workload.requests.size(); ++id)
     result.accounts.push_back(recorder.accounts.of(id));
-  result.released_everything = witness.ledger == Ledger(scenario.platform);
-  CHECK_FALSE(result.exceeded_a_capacity);
   return result;
 }
 

@@ -13,15 +13,13 @@ namespace kumosim::test {
 
 using Changes = std::vector<std::string>;
 
-/// A finished run, with every invocation that ended.
+/// A run that has passed the auditor, with every invocation that ended.
 struct Result {
   LoadedScenario loaded;
   Outcome outcome;
   Summary summary;
   std::vector<InvocationEvent> invocations;
   std::vector<Accounts::Totals> accounts;
-  bool exceeded_a_capacity = false;
-  bool released_everything = false;
 
   double operator[](std::string_view key) const { return summary[key]; }
   [[nodiscard]] std::vector<double> ends() const;

@@ -1,0 +1,37 @@
+#include "audit/capacities.hpp"
+
+#include <algorithm>
+
+namespace kumosim::audit {
+
+Capacities::Capacities(const Evidence& evidence) : evidence_(evidence), channels_(2 * evidence.platform.links.size()) {
+  for (std::size_t index = 0; index < channels_.size(); ++index) {
+    const ChannelId channel(index);
+    const LinkType& type = evidence.platform.type_of(channel);
+    if (type.rate() == infinity) continue;
+    channels_[channel].rate = type.rate();
+    channels_[channel].in_window = evidence.over_window();
+    update(0, channel);
+    for (const LinkChange& change : type.trace) {
+      if (change.bandwidth >= 0) changes_.push_back({change.time, change.bandwidth * type.efficiency, channel});
+    }
+  }
+  std::ranges::stable_sort(changes_, {}, &Change::time);
+}
+
+void Capacities::update(double time, ChannelId id) {
+  Channel& channel = channels_[id];
+  const double reserved = static_cast<double>(evidence_.in_service[evidence_.platform.resources.of(id)]) / 8;
+  channel.unreserved.set(time, std::max(0.0, channel.rate - reserved));
+  channel.reservation.set(time, reserved > channel.rate ? channel.rate / reserved : 1);
+  channel.in_window.set(time, channel.rate);
+}
+
+void Capacities::apply_next_change() {
+  const Change& change = changes_[next_];
+  ++next_;
+  channels_[change.channel].rate = change.rate;
+  update(change.time, change.channel);
+}
+
+}  // namespace kumosim::audit
