@@ -46,12 +46,10 @@ void declare_failure(Value& value, FailureSpec& failure) {
 }
 
 void declare_simulation(Value& value, SimulationSettings& settings) {
-  value.key("duration", "Nothing new starts after this. Default: until all is over.",
+  value.key("duration", "Statistics end here, and nothing new arrives. Default: when all is over.",
             [&](Value& time) { time.positive(settings.duration, Unit::time); });
-  value.key("warm_up", "What arrives before this is left out of the statistics.", settings.warm_up, Unit::time);
-  value.key("shortcuts",
-            "With `false`, SimGrid solves every shared flow. That is slower, and gives the same times but for "
-            "rounding, which can reorder events that coincide.",
+  value.key("warm_up", "Statistics begin here; see [the window](model.md#time).", settings.warm_up, Unit::time);
+  value.key("shortcuts", "With `false`, SimGrid solves every shared flow. That is slower, and gives the same results.",
             settings.shortcuts);
   value.check([&] {
     if (settings.warm_up >= settings.duration) throw ValueError("warm_up must be shorter than duration");

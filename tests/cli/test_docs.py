@@ -15,7 +15,7 @@ class Docs(CliTest):
         (self.dir / "examples").symlink_to(ROOT / "examples")
         commands = 0
         for page in PAGES:
-            for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
+            for language, text in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
                 if language in ("yaml", "csv", "python", "text"):
                     name, rest = re.fullmatch(r"# (\S+)\n(.*)", text, re.S).groups()
                     self.write(name, rest)

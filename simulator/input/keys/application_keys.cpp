@@ -218,7 +218,9 @@ void declare_application(Value& value, Application& application) {
   value.key("dispatch", "Chooses the replica.", policy_name<DispatchPolicy>(application.serving.dispatch));
   value.key("mapping", "Its own mapping policy, in place of the scenario's.",
             policy_name<MappingPolicy>(application.serving.mapping));
-  value.key("retries", "How often an invocation starts again after a hardware failure.", application.serving.retries);
+  value.key("retries",
+            "How often an invocation starts again after a hardware failure. It waits for the repair if it must.",
+            application.serving.retries);
   value.key("state", "What a move must copy. Without it a move is instant.", application.serving.state, Unit::size);
   value.key("downtime", "The pause at the end of such a move.", application.serving.downtime, Unit::time);
   value.key("fallback", "The application to run while this one has no place.", application.serving.fallback);

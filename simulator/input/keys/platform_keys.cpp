@@ -37,7 +37,7 @@ void declare_trace(Value& value, std::vector<LinkChange>& trace) {
     item.key("at", "When the change happens.", change.time, Unit::time, required);
     double bandwidth = 0;
     double latency = 0;
-    if (item.key("bandwidth", "From then on; 0 blocks the link.", bandwidth, Unit::bandwidth))
+    if (item.key("bandwidth", "From then on; 0 stalls its transfers.", bandwidth, Unit::bandwidth))
       change.bandwidth = bandwidth;
     if (item.key("latency", "From then on.", latency, Unit::time)) change.latency = latency;
   });
@@ -117,7 +117,9 @@ void declare_device(Value& value, DeviceType& device) {
     });
   });
   if (device.capacity[share] == 0) device.capacity[share] = whole;
-  value.key("price", "Of the whole device; a task pays for the largest share that it takes of any dimension.",
+  value.key("price",
+            "Of the whole device; a reservation pays for the largest share that it takes of any dimension, and sharers "
+            "pay by use.",
             device.price, Unit::price);
   value.key("speed", "Task times are divided by this.", positive(device.speed, Unit::number));
   value.key("power", "On top of its node's.", power_of(device.power));
