@@ -20,7 +20,9 @@ double Interval::half_width() const {
   if (count_ < 2) return undefined;
   static std::map<double, double> quantiles;
   const auto [t, is_new] = quantiles.try_emplace(count_);
-  if (is_new) t->second = boost::math::quantile(boost::math::students_t(count_ - 1), 0.975);
+  // With long doubles, Boost's set-up would abort the program under Valgrind.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  if (is_new) t->second = quantile(boost::math::students_t_distribution<double, InDoubles>(count_ - 1), 0.975);
   return t->second * std::sqrt(squares_ / (count_ - 1) / count_);
 }
 
