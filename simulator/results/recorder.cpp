@@ -53,6 +53,7 @@ void Recorder::progressed(double now, std::size_t requests) {
 
 void Recorder::close(const Outcome& outcome) {
   progress_.reset();
+  invocations.settle();
   accounts.close(outcome.window_end, outcome.deployments);
   if (rows_) rows_->close();
   if (timeline_) timeline_->close();

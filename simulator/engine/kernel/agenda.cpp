@@ -21,6 +21,13 @@ void Agenda::grow() {
   turns_.emplace_back();
 }
 
+void Agenda::make_call(Handle handle) {
+  const Call call = entries_[handle.index].call;
+  excess_ = entries_[handle.index].excess;
+  retire(handle.index);
+  call();
+}
+
 void Agenda::run_due() {
   while (due_phases_ != 0) {
     DueCalls& due = due_[static_cast<std::size_t>(std::countr_zero(due_phases_))];
@@ -31,30 +38,47 @@ void Agenda::run_due() {
       due.next = 0;
       due_phases_ &= due_phases_ - 1;
     }
-    if (!is_pending(handle)) continue;
-    const Call call = entries_[handle.index].call;
-    excess_ = entries_[handle.index].excess;
-    retire(handle.index);
-    call();
+    if (is_pending(handle)) make_call(handle);
   }
 }
 
-/// Moves the clock to the next call that has not been cancelled, and makes all calls of that instant due.
-void Agenda::advance() {
-  const auto take = [this](Handle handle) {
-    if (!is_pending(handle)) return;
-    if (due_phases_ == 0) {
-      now_ = future_.time();
-    } else {
-      entries_[handle.index].excess += static_cast<float>(future_.time() - now_);
+void Agenda::look_ahead() {
+  constexpr std::size_t entries_that_fit_the_cache = 1 << 12;
+  constexpr int longest_chain = 7;
+  future_.refill();
+  if (future_.row().size() > entries_that_fit_the_cache) return;
+  for (const auto& next : future_.row()) prefetch(&entries_[next.item.index], 0);
+  if (entries_.size() <= entries_that_fit_the_cache) return;
+  for (int depth = 0; depth < longest_chain; ++depth) {
+    for (const auto& next : future_.row()) {
+      if (is_pending(next.item)) entries_[next.item.index].call.prefetch_object(depth);
     }
-    make_due(handle);
-  };
-  const auto foresee = [this](Handle handle) { __builtin_prefetch(&entries_[handle.index]); };
+  }
+}
+
+bool Agenda::has_more_in_instant() {
+  if (future_.row().empty()) look_ahead();
+  return !future_.row().empty() && future_.next_time() <= end_of_instant_;
+}
+
+/// Moves the clock to the next call that has not been cancelled, and makes all calls of that instant due. A lone one
+/// is made at once.
+void Agenda::advance() {
+  Handle first;
   do {
-    future_.pop(take, foresee);
-    end_of_instant_ = now_ + rounding_at(now_);
-  } while (due_phases_ == 0 || future_.has_by(end_of_instant_));
+    if (future_.row().empty()) look_ahead();
+    first = future_.pop();
+  } while (!is_pending(first));
+  now_ = future_.time();
+  end_of_instant_ = now_ + rounding_at(now_);
+  if (!has_more_in_instant()) return make_call(first);
+  make_due(first);
+  while (has_more_in_instant()) {
+    const Handle handle = future_.pop();
+    if (!is_pending(handle)) continue;
+    entries_[handle.index].excess += static_cast<float>(future_.time() - now_);
+    make_due(handle);
+  }
   if (future_.time() != now_) put_in_turn();
 }
 

@@ -48,7 +48,7 @@ public:
     if (!is_pending(handle)) handle = soon(phase, call);
   }
   /// What the clock rounds away is carried along, so that a million short delays add up as exactly as one long one.
-  Handle after(double delay, Phase phase, const Call& call) {
+  [[gnu::always_inline]] Handle after(double delay, Phase phase, const Call& call) {
     if (delay == 0) return soon(phase, call);
     const double exact_delay = delay + excess_;
     const double time = now_ + exact_delay;
@@ -77,7 +77,7 @@ public:
   void run(const std::function<void()>& now_and_then);
 
 private:
-  struct Entry {
+  struct alignas(32) Entry {
     [[no_unique_address]] Call call;
     std::uint32_t serial = 1;
     float excess = 0;  // of its exact time over that on the clock
@@ -90,7 +90,7 @@ private:
     std::size_t next = 0;
   };
 
-  Handle add(Phase phase, const Call& call, double excess, bool keeps_going) {
+  [[gnu::always_inline]] Handle add(Phase phase, const Call& call, double excess, bool keeps_going) {
     if (unused_.empty()) grow();
     const std::uint32_t index = unused_.back();
     unused_.pop_back();
@@ -122,6 +122,9 @@ private:
   Handle at(double time, Phase phase, const Call& call, bool keeps_going);
   void grow();
   void run_due();
+  void make_call(Handle handle);
+  void look_ahead();
+  bool has_more_in_instant();
   void advance();
   void put_in_turn();
   void do_nothing() {}

@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "engine/kernel/prefetch.hpp"
+
 namespace kumosim {
 
 /// A method to call when something has happened, with its `Results`. Unlike std::function it never allocates.
@@ -13,31 +15,41 @@ public:
 
   template <auto Method, class Object>
   static Completion to(Object* object) {
-    const auto call = [](void* self, std::uint32_t, Results... results) {
-      (static_cast<Object*>(self)->*Method)(results...);
-    };
-    return {call, object, 0};
+    static constexpr Functions functions{
+        [](void* self, std::uint32_t, Results... results) { (static_cast<Object*>(self)->*Method)(results...); },
+        prefetch_as<Object>};
+    return {&functions, object, 0};
   }
 
   /// The method gets `subject`, an id or a 32-bit index, before the results.
   template <auto Method, class Object, class Subject>
   static Completion to(Object* object, Subject subject) {
-    const auto call = [](void* self, std::uint32_t bits, Results... results) {
-      (static_cast<Object*>(self)->*Method)(std::bit_cast<Subject>(bits), results...);
-    };
-    return {call, object, std::bit_cast<std::uint32_t>(subject)};
+    static constexpr Functions functions{[](void* self, std::uint32_t bits, Results... results) {
+                                           (static_cast<Object*>(self)->*Method)(std::bit_cast<Subject>(bits),
+                                                                                 results...);
+                                         },
+                                         prefetch_as<Object>};
+    return {&functions, object, std::bit_cast<std::uint32_t>(subject)};
   }
 
-  void operator()(Results... results) const { function_(object_, subject_, results...); }
-  [[nodiscard]] const void* object() const { return object_; }
+  void operator()(Results... results) const { functions_->call(object_, subject_, results...); }
+  void prefetch_object(int depth) const { functions_->prefetch(object_, depth); }
 
 private:
-  using Function = void (*)(void*, std::uint32_t, Results...);
+  struct Functions {
+    void (*call)(void*, std::uint32_t, Results...);
+    void (*prefetch)(const void*, int);
+  };
 
-  Completion(Function function, void* object, std::uint32_t subject)
-      : function_(function), object_(object), subject_(subject) {}
+  template <class Object>
+  static void prefetch_as(const void* object, int depth) {
+    prefetch(static_cast<const Object*>(object), depth);
+  }
 
-  Function function_ = nullptr;
+  Completion(const Functions* functions, void* object, std::uint32_t subject)
+      : functions_(functions), object_(object), subject_(subject) {}
+
+  const Functions* functions_ = nullptr;
   void* object_ = nullptr;
   std::uint32_t subject_ = 0;
 };

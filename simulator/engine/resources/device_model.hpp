@@ -21,10 +21,11 @@ public:
   class Seat;
 
   /// The handle of work that has been started. It is valid until it is cancelled or its completion is called.
-  class Run : public SharedWork, public InLine {
+  class Run : public SharedWork {
   public:
     /// When it got the device.
     [[nodiscard]] double started() const { return started_; }
+    void prefetch_next(int depth) const { done_.prefetch_object(depth); }
 
   private:
     friend DeviceModel;
@@ -52,11 +53,21 @@ private:
 
     [[nodiscard]] double in_use() const { return std::min(size, wanted); }
     void finish() { model->finish(*this); }
+    void prefetch_next(int depth) const {
+      running.prefetch_next(depth);
+      prefetch(&model->devices_[device], depth);
+    }
   };
 
 public:
   /// Where the runs of one task go: its reservation, or its place on a shared device. It must not move while open.
   class Seat {
+  public:
+    void prefetch_next(int depth) const {
+      if (processor_ != nullptr && depth == 0) processor_->prefetch_next(0);
+    }
+
+  private:
     friend DeviceModel;
 
     DeviceModel* model_ = nullptr;

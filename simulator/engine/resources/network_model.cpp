@@ -18,6 +18,11 @@ void Transfer::arrive() {
   network->transfers_.give_back(*this);
 }
 
+void Transfer::prefetch_next(int depth) const {
+  if (state == State::sent) return done.prefetch_object(depth);
+  network->prefetch_route(route, depth);
+}
+
 NetworkModel::NetworkModel(const Platform& platform, Agenda& agenda, Observer& observer, bool shortcuts)
     : platform_(platform),
       agenda_(agenda),

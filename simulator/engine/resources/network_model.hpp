@@ -46,6 +46,10 @@ public:
   [[nodiscard]] double next_change() const { return links_.next_change(); }
   void measure(Usage& usage);
   [[nodiscard]] std::size_t simgrid_flows() const { return shared_.simgrid_flows(); }
+  void prefetch_route(const PreparedRoute* route, int depth) const {
+    if (depth == 0) prefetch(route, 0);
+    if (depth == 1) shared_.prefetch_channels(*route);
+  }
 
 private:
   friend Transfer;

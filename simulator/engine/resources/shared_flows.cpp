@@ -48,10 +48,14 @@ void SharedFlows::count(const Transfer& transfer, int sign) {
   }
 }
 
-void SharedFlows::conclude(Transfer& transfer, TransferEnd end) {
+void SharedFlows::set_aside(Transfer& transfer, TransferEnd end) {
   transfer.state = Transfer::State::concluded;
   transfer.end = end;
   concluded_.push_back(transfer);
+}
+
+void SharedFlows::conclude(Transfer& transfer, TransferEnd end) {
+  set_aside(transfer, end);
   agenda_.once(handing_back_, Phase::sendings, Call::to<&SharedFlows::hand_back>(this));
 }
 
@@ -201,9 +205,10 @@ void SharedFlows::retime(Group& group) {
 void SharedFlows::finish(Group& group) {
   group.transfers.finish(agenda_.now(), [&](Transfer& transfer) {
     uncross(group, transfer);
-    conclude(transfer, TransferEnd::arrived);
+    set_aside(transfer, TransferEnd::arrived);
   });
   retime(group);
+  hand_back();
 }
 
 void SharedFlows::dissolve(Group& group, Line<Transfer>& into) {
@@ -323,8 +328,8 @@ void SharedFlows::add_progress(std::vector<double>& channel_bytes) {
     for (const ChannelId id : transfer.route->limited) channel_bytes[id] += transfer.size - left;
   };
   for (const auto& group : groups_) {
-    for (const Transfer& transfer : group->transfers)
-      add(transfer, group->transfers.remaining(transfer, agenda_.now()));
+    group->transfers.for_each(
+        [&](const Transfer& transfer) { add(transfer, group->transfers.remaining(transfer, agenda_.now())); });
   }
   for (const Transfer& transfer : in_simgrid_) add(transfer, transfer.unsent + simgrid_.remaining(transfer.place));
   for (const Transfer& transfer : bulk_) add(transfer, transfer.unsent);

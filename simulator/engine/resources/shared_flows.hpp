@@ -31,6 +31,9 @@ public:
   /// Adds what transfers under way have carried so far.
   void add_progress(std::vector<double>& channel_bytes);
   [[nodiscard]] std::size_t simgrid_flows() const { return simgrid_flows_; }
+  void prefetch_channels(const PreparedRoute& route) const {
+    for (const ChannelId channel : route.limited) prefetch(&channels_[channel], 0);
+  }
 
 private:
   /// Transfers that split a total rate equally.
@@ -42,12 +45,13 @@ private:
     std::uint32_t index = 0;
 
     void finish() { owner->finish(*this); }
+    void prefetch_next(int depth) const { transfers.prefetch_next(depth); }
   };
   struct Crossing {
     Group* group;
     std::size_t transfers;
   };
-  struct Channel {
+  struct alignas(64) Channel {
     double capacity = 0;
     double bytes = 0;
     std::uint32_t transfers = 0;
@@ -75,6 +79,7 @@ private:
   double take_back(Transfer& transfer);
   void count(const Transfer& transfer, int sign);
   void conclude(Transfer& transfer, TransferEnd end);
+  void set_aside(Transfer& transfer, TransferEnd end);
   void hand_back();
 
   Agenda& agenda_;

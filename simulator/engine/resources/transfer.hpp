@@ -23,7 +23,7 @@ struct PreparedRoute {
 enum class TransferEnd : std::uint8_t { arrived, no_bandwidth };
 
 /// Bytes on their way. To its owner it is only a handle, valid until it is cancelled or its completion is called.
-struct Transfer : SharedWork, InLine {
+struct Transfer : SharedWork {
   enum class State : std::uint8_t { in_bulk, in_group, in_simgrid, stalled, concluded, in_reservation, sent };
 
   NetworkModel* network = nullptr;
@@ -39,6 +39,7 @@ struct Transfer : SharedWork, InLine {
   TransferEnd end = TransferEnd::arrived;
 
   void arrive();
+  void prefetch_next(int depth) const;
 };
 
 /// Is told of a transfer whose last byte has left, or that can never be sent.

@@ -12,6 +12,19 @@ constexpr std::size_t bulk_pieces = 8;
 
 void Job::end(RunEnd end) { server->finish(*this, end); }
 
+void Job::prefetch_next(int depth) const {
+  if (depth == 0) {
+    prefetch(attempts[0], 0);
+    prefetch(server, 0);
+  } else if (depth == 1) {
+    prefetch(server->replica(), 0);
+  } else {
+    server->replica()->prefetch_dispatcher(depth - 2);
+  }
+}
+
+void Attempt::prefetch_next(int depth) const { prefetch(server_, depth); }
+
 void Attempt::begin(ReplicaServer& server, const Invocation& begun) {
   const TaskGraph& graph = server.graph();
   invocation = begun;

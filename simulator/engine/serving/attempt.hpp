@@ -19,6 +19,7 @@ struct Job {
   SmallVector<Attempt*, 1> attempts;
 
   void end(RunEnd end);
+  void prefetch_next(int depth) const;
 };
 
 /// One try at taking an invocation through a replica's task graph. It knows all the work that it has started, so that
@@ -51,6 +52,7 @@ public:
   void hold_transfers(bool all);
   /// Sends what is left of those that were stopped or put off. Returns false if one has no working route.
   bool resume_transfers();
+  void prefetch_next(int depth) const;
 
 private:
   /// Where it stands with one connection.

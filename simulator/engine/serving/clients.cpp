@@ -113,6 +113,8 @@ void Clients::answer(const Invocation& invocation, Failure failure) {
   plan_arrival();
 }
 
+void Clients::prefetch_next(int depth) const { prefetch(&dispatcher_, depth); }
+
 void Clients::wake() {
   while (parked_ > 0) {
     --parked_;

@@ -22,6 +22,7 @@ public:
   [[nodiscard]] bool has_parked() const { return parked_ > 0; }
   void wake();
   [[nodiscard]] std::size_t unfinished() const { return unfinished_; }
+  void prefetch_next(int depth) const;
 
 private:
   void plan_arrival();

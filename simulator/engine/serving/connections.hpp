@@ -37,6 +37,9 @@ public:
   }
   /// For each instance, how long an invocation alone takes to get there.
   [[nodiscard]] const std::vector<double>& leads(const Invocation& invocation);
+  void prefetch_first_route(const NetworkModel& network, int depth) const {
+    if (!own_.empty()) network.prefetch_route(own_[0].route, depth);
+  }
 
 private:
   struct Own {

@@ -44,6 +44,12 @@ public:
   void close_all();
   /// Reports those that it holds as unfinished.
   void give_up();
+  /// For an invocation that arrives.
+  void prefetch_next(int depth) const {
+    if (servers_.size() == 1) prefetch(servers_[0].get(), depth);
+  }
+  /// For one that ends.
+  void prefetch_clients() const { prefetch(&clients_, 0); }
 
 private:
   using Servers = SmallVector<ReplicaServer*, 8>;

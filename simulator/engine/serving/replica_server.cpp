@@ -131,6 +131,11 @@ Invocation ReplicaServer::release(Attempt& attempt) {
   return attempt.invocation;
 }
 
+void ReplicaServer::prefetch_dispatcher(int depth) const {
+  if (depth == 0) prefetch(dispatcher_, 0);
+  if (depth == 1) dispatcher_->prefetch_clients();
+}
+
 void ReplicaServer::carry_on() {
   start_queued();
   if (!is_open_ && busy_ == 0) context_->owner.drained(*this);

@@ -75,6 +75,14 @@ public:
   /// Other tenants' runs on the shared devices that it uses, those on their way included.
   [[nodiscard]] std::size_t runs_of_others() const;
 
+  /// For an invocation that begins.
+  void prefetch_next(int depth) const {
+    prefetch(&tasks_[0], depth);
+    connections_.prefetch_first_route(context_->network, depth);
+  }
+  /// For one that ends.
+  void prefetch_dispatcher(int depth) const;
+
 private:
   void bind(const Deployment& deployment, double loading);
   void begin(const Invocation& invocation);

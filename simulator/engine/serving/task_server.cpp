@@ -31,6 +31,8 @@ void TaskServer::bind(const Binding& binding, double loading) {
   device_ = binding.device;
   variant_ = variant;
   speed_ = context_->platform.type_of(device_).speed;
+  mean_base_seconds_ = variant->time.base.mean() / speed_;
+  seconds_per_input_ = own_input(variant->time.per_input) / speed_;
   ready_at_ = loading > 0 ? context_->agenda.now() + loading : 0;
   is_loaded_ = variant->load_time == 0;
   is_lost_ = false;
@@ -72,11 +74,6 @@ void TaskServer::count_expected(const Attempt& attempt, int sign) {
   expected_ += static_cast<std::uint32_t>(sign);
   expected_input_ = expected_ == 0 ? 0 : expected_input_ + sign * attempt.invocation.input;
   announce_expected();
-}
-
-double TaskServer::expected_seconds() const {
-  if (expected_ == 0) return 0;
-  return (expected_ * variant_->time.base.mean() + variant_->time.per_input * own_input(expected_input_)) / speed_;
 }
 
 void TaskServer::announce_expected() { context_->devices.expect(seat_, expected_, expected_seconds()); }

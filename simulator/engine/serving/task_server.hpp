@@ -46,6 +46,9 @@ public:
   /// When an invocation that came at `arrival` would be done, given all tenants' work.
   [[nodiscard]] double forecast(double input, double arrival, const Ahead& ahead) const;
 
+  void prefetch_next(int depth) const { seat_.prefetch_next(depth); }
+  [[nodiscard]] const ReplicaServer* replica() const { return replica_; }
+
 private:
   /// What is held back. Most tasks never have any.
   struct Backlog {
@@ -68,7 +71,9 @@ private:
   void report(const Job& job, double started) const;
   void drop(Job& job);
   [[nodiscard]] double own_input(double input) const { return input / static_cast<double>(task_->parts); }
-  [[nodiscard]] double expected_seconds() const;
+  [[nodiscard]] double expected_seconds() const {
+    return expected_ * mean_base_seconds_ + expected_input_ * seconds_per_input_;
+  }
   [[nodiscard]] double stage_free_at(double seconds, double first_start, const Ahead& ahead) const;
 
   ServingContext* context_ = nullptr;
@@ -77,6 +82,8 @@ private:
   const Variant* variant_ = nullptr;
   std::unique_ptr<Backlog> backlog_;
   double speed_ = 1;
+  double mean_base_seconds_ = 0;
+  double seconds_per_input_ = 0;
   double ready_at_ = 0;
   double expected_input_ = 0;
   std::uint32_t expected_ = 0;  // attempts that are on their way here, or wait here

@@ -25,9 +25,7 @@ struct InvocationTotals {
 class InvocationStats {
 public:
   struct OfRequest {
-    InvocationTotals* group = nullptr;
-    TierId tier;
-    std::uint32_t failed = 0;
+    std::size_t failed = 0;
     std::size_t completed = 0;
     double response_time = 0;
   };
@@ -36,6 +34,8 @@ public:
 
   void set_window(Window window) { window_ = window; }
   void add(const InvocationEvent& event);
+  /// Call before of().
+  void settle();
 
   [[nodiscard]] const std::map<std::pair<ApplicationId, TierId>, InvocationTotals>& groups() const { return groups_; }
   [[nodiscard]] OfRequest of(RequestId request) const { return requests_.empty() ? OfRequest{} : requests_[request]; }
@@ -46,12 +46,22 @@ public:
   [[nodiscard]] double last_failure() const { return last_failure_; }
 
 private:
+  struct Ended {
+    RequestId request;
+    Failure failure;
+    double response_time;
+  };
+
+  InvocationTotals& group_of(const InvocationEvent& event);
+
   std::size_t request_count_;
   Window window_ = Window::warming_up;
   std::size_t completed_in_window_ = 0;
   double last_completion_ = -1;
   double last_failure_ = -1;
   std::vector<OfRequest> requests_;
+  std::vector<Ended> unsettled_;  // added to their requests many at a time, so that the waits for memory overlap
+  std::vector<std::vector<InvocationTotals*>> known_groups_;  // by application and tier
   std::map<std::pair<ApplicationId, TierId>, InvocationTotals> groups_;
 };
 
