@@ -26,7 +26,21 @@ std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
 
 }  // namespace
 
-std::optional<Metrics> EmptyPlatform::best(const Request& request) {
+EmptyPlatform::Offers EmptyPlatform::find_offers(Request request) const {
+  request.max_price = infinity;
+  request.max_response_time = infinity;
+  Offers offers;
+  for (const Placement& candidate : planner_.candidates(request, planner_.empty_ledger()))
+    offers.push_back(candidate.metrics);
+  return offers;
+}
+
+EmptyPlatform::Offers EmptyPlatform::offers_for(const Request& request) {
+  // For one task at one site there is little to find, and many such requests differ.
+  const bool is_simple = request.pin.site.valid() &&
+                         planner_.workload().application_of(request).instance_count() == 1 &&
+                         planner_.platform().sites[request.pin.site].devices.count <= 8;
+  if (is_simple) return find_offers(request);
   // Sites that only pass data to one parent, for nothing and at once, all offer the same.
   const Platform& platform = planner_.platform();
   const Site& site = platform.sites[request.source.site];
@@ -36,15 +50,14 @@ std::optional<Metrics> EmptyPlatform::best(const Request& request) {
   const auto [entry, is_new] =
       offers_.try_emplace({request.application, passes_on ? platform.sites.size() + site.parent : request.source.site,
                            request.source.node, request.pin.site, request.pin.node, request.input});
-  if (is_new) {
-    Request without_limits = request;
-    without_limits.max_price = without_limits.max_response_time = infinity;
-    for (const Placement& candidate : planner_.candidates(without_limits, planner_.empty_ledger()))
-      entry->second.push_back(candidate.metrics);
-  }
+  if (is_new) entry->second = find_offers(request);
+  return entry->second;
+}
+
+std::optional<Metrics> EmptyPlatform::best(const Request& request) {
   const Objective& objective = planner_.workload().objectives[request.objective];
   std::optional<Metrics> best;
-  for (const Metrics& offer : entry->second) {
+  for (const Metrics& offer : offers_for(request)) {
     if (request.accepts(offer) && (!best || objective.of(offer) < objective.of(*best))) best = offer;
   }
   return best;

@@ -24,13 +24,18 @@ public:
 
 private:
   using Key = std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double>;
+  using Offers = SmallVector<Metrics, 3>;
+
+  /// Whatever its limits.
+  [[nodiscard]] Offers find_offers(Request request) const;
+  Offers offers_for(const Request& request);
 
   Health health_;
   Planner planner_;
   LoadView no_load_;
   std::vector<Deployment> no_deployments_;
   std::list<RequestId> none_running_;
-  std::unordered_map<Key, SmallVector<Metrics, 3>, boost::hash<Key>> offers_;
+  std::unordered_map<Key, Offers, boost::hash<Key>> offers_;
 };
 
 /// Gives each STDM fabric that states no slot count the fewest with which all requests find their circuits when

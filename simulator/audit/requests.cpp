@@ -41,7 +41,7 @@ public:
       check_end(request, report.outcome);
       if (!belongs_to_window(request)) continue;
       const double start = stays_[request.id].start;
-      const bool still_waits = report.outcome.requests[request.id].rejection.cause == still_waiting;
+      const bool still_waits = report.outcome.requests[request.id].rejection().cause == still_waiting;
       ++counted;
       placed += start != infinity ? 1 : 0;
       waiting += still_waits ? 1 : 0;
@@ -74,7 +74,7 @@ private:
     const Stay& stay = stays_[request.id];
     const Status status = outcome.deployments[request.id].status;
     if (stay.start == infinity) {
-      const bool is_rejected = status == Status::rejected && !outcome.requests[request.id].rejection.cause.empty();
+      const bool is_rejected = status == Status::rejected && !outcome.requests[request.id].rejection().cause.empty();
       evidence_.require(is_rejected, Law::everything_ends_once, "request {} neither ran nor was rejected with a cause",
                         std::size_t{request.id});
     } else if (stay.end == infinity) {

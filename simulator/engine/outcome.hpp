@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,13 @@ struct RequestOutcome {
   double waited = 0;  ///< until it was placed, or until the window closed
   SiteId initial_site;
   std::uint32_t moves = 0;
-  Rejection rejection;
+  std::unique_ptr<Rejection> why_rejected;
+
+  /// Empty unless it was rejected.
+  [[nodiscard]] const Rejection& rejection() const {
+    static const Rejection none;
+    return why_rejected ? *why_rejected : none;
+  }
 };
 
 struct MoveRecord {

@@ -1,17 +1,14 @@
 #pragma once
 
 #include <array>
-#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <string_view>
 
 #include "core/ids.hpp"
+#include "core/small_vector.hpp"
 #include "core/units.hpp"
 
 namespace kumosim {
-
-template <class T, std::size_t N>
-using SmallVector = boost::container::small_vector<T, N>;
 
 /// Capacity is counted in whole numbers, so that ten tenths fit exactly and releasing restores every bit.
 using Amount = std::int64_t;

@@ -32,7 +32,7 @@ std::size_t count_slot_bound(const Topology& topology, const SlotDemands& demand
       ++port_use[boards + destination];
       farthest = std::max(farthest, topology.distance(demand.source, destination));
     }
-    hops += std::max(farthest, demand.destinations.size() - 1);
+    hops += std::max<std::size_t>(farthest, demand.destinations.size() - 1);
   }
   std::size_t bound = std::max(std::ranges::max(port_use), divide_up(hops, 2 * topology.cables().size()));
 

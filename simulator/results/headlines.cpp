@@ -31,11 +31,11 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
     const RequestId id = deployment.request.id;
     if (!run.counts(id)) continue;
     if (run.was_placed(id)) ++tiers[run.platform().tier_of(run.site(id)).name.text];
-    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[id].rejection.cause];
+    if (deployment.status == Status::rejected) ++causes[run.outcome.requests[id].rejection().cause];
   }
   lines.emplace_back("requests", fmt::format("{:.0f}: {:.0f} placed{}, {:.0f} rejected{}", s["requests"], s["placed"],
                                              counts(tiers), s["rejected"], counts(causes)));
-  if (s["rejected"] > 0 && s["placed"] == 0) lines.emplace_back("why", run.outcome.requests.back().rejection.reason);
+  if (s["rejected"] > 0 && s["placed"] == 0) lines.emplace_back("why", run.outcome.requests.back().rejection().reason);
   if (std::isfinite(s["hindsight_max_placed"]))
     lines.emplace_back("hindsight", fmt::format("no policy could place more than {:.0f}", s["hindsight_max_placed"]));
   if (s["placed"] > 0) {

@@ -160,9 +160,9 @@ TEST_CASE("running twice as long costs twice as much") {
 
 TEST_CASE("a task that fits no device, or a flow with no route, is a counted rejection") {
   const Result too_large = run(one_gpu, {app + "tasks.t.needs=9 GB"});
-  CHECK(too_large.outcome.requests[0].rejection.reason == "task t needs a gpu with 9 GB and the platform has none");
+  CHECK(too_large.outcome.requests[0].rejection().reason == "task t needs a gpu with 9 GB and the platform has none");
   const Result cut_off = run(one_gpu, {"platform.sites.island={}", "workload.requests={source: island, pin: s}"});
-  CHECK(cut_off.outcome.requests[0].rejection.cause == "no_route");
+  CHECK(cut_off.outcome.requests[0].rejection().cause == "no_route");
 }
 
 TEST_CASE("the benchmark workload has SimPy's mean response times") {

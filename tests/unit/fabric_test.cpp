@@ -69,7 +69,7 @@ TEST_CASE("a fabric gets the fewest slots, and a multicast takes one") {
   CHECK(run(line_of_boards,
             {three_receivers[0], three_receivers[1], "workload.applications.a.flows.pattern=broadcast"})["slots"] == 1);
   const Result limited = run(line_of_boards, {three_receivers[0], three_receivers[1], fabric + "stdm.max_slots=2"});
-  check_mentions(limited.outcome.requests[0].rejection.reason, "need more slots than the fabric has");
+  check_mentions(limited.outcome.requests[0].rejection().reason, "need more slots than the fabric has");
 }
 
 TEST_CASE("bad fabrics are refused with their cause") {

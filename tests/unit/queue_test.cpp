@@ -96,7 +96,7 @@ TEST_CASE("with wrong estimates every job still runs, and all is released") {
 
 TEST_CASE("a job that can never fit is rejected at once, and one of no length still runs") {
   const Result result = run_jobs(ring_platform, {{0, 5, 5, 15}, {1, 0, 0, 14}, {1, 1, 1, 1}}, "fcfs");
-  check_mentions(result.outcome.requests[0].rejection.reason,
+  check_mentions(result.outcome.requests[0].rejection().reason,
                  "its 17 tasks do not fit the fpga devices even when all are free");
   CHECK(result["departed"] == 2);
 }

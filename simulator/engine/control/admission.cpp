@@ -129,7 +129,7 @@ void Admission::start(RequestId id, Placement placement) {
 }
 
 void Admission::reject(RequestId id, Rejection rejection) {
-  context_.outcome.requests[id].rejection = std::move(rejection);
+  context_.outcome.requests[id].why_rejected = std::make_unique<Rejection>(std::move(rejection));
   cluster_.apply(change::Amend{cluster_[id].request, Status::rejected});
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-#include <vector>
+#include <boost/container/deque.hpp>
 
 namespace kumosim {
 
@@ -9,19 +8,29 @@ namespace kumosim {
 template <class T>
 class ObjectPool {
 public:
+  struct Member : T {
+    Member* next_free = nullptr;
+  };
+  using Members =
+      boost::container::deque<Member, void, boost::container::deque_options_t<boost::container::block_size<256>>>;
+
   T& take() {
-    if (free_.empty()) return all_.emplace_back();
-    T* object = free_.back();
-    free_.pop_back();
-    return *object;
+    if (first_free_ == nullptr) return all_.emplace_back();
+    Member& member = *first_free_;
+    first_free_ = member.next_free;
+    return member;
   }
-  void give_back(T& object) { free_.push_back(&object); }
+  void give_back(T& object) {
+    auto& member = static_cast<Member&>(object);
+    member.next_free = first_free_;
+    first_free_ = &member;
+  }
   /// Both those in use and those that are not.
-  std::deque<T>& all() { return all_; }
+  Members& all() { return all_; }
 
 private:
-  std::deque<T> all_;
-  std::vector<T*> free_;
+  Members all_;
+  Member* first_free_ = nullptr;
 };
 
 }  // namespace kumosim

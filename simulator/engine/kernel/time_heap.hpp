@@ -71,7 +71,7 @@ private:
   static constexpr std::size_t usual_row = 16;
   static constexpr std::size_t largest_sorted = 96;
   static constexpr std::size_t longest_row = 2 * largest_sorted;
-  static constexpr std::size_t kept_capacity = 1 << 12;
+  static constexpr std::size_t kept_capacity = 1 << 10;
 
   static std::size_t level_between(std::uint64_t one, std::uint64_t other) {
     return static_cast<std::size_t>(63 - std::countl_zero(one ^ other)) / digit_bits;

@@ -25,7 +25,6 @@ void DeviceModel::open(Seat& seat, DeviceId device, const Demand& demand, Reques
   processor.model = this;
   processor.device = device;
   processor.size = is_reserved ? demand.fraction : 1;
-  seat.model_ = this;
   seat.processor_ = &processor;
   seat.demand_ = &demand;
   seat.request_ = request;

@@ -25,13 +25,15 @@ public:
   public:
     /// When it got the device.
     [[nodiscard]] double started() const { return started_; }
+    /// What it takes alone.
+    [[nodiscard]] double seconds() const { return seconds_; }
     void prefetch_next(int depth) const { done_.prefetch_object(depth); }
 
   private:
     friend DeviceModel;
     enum class State : std::uint8_t { waiting, running, ended };
 
-    void report() { seat_->model_->report(*this); }
+    void report() { seat_->processor_->model->report(*this); }
 
     Seat* seat_ = nullptr;
     double seconds_ = 0;
@@ -70,7 +72,6 @@ public:
   private:
     friend DeviceModel;
 
-    DeviceModel* model_ = nullptr;
     Processor* processor_ = nullptr;
     const Demand* demand_ = nullptr;
     RequestId request_;

@@ -15,7 +15,6 @@ struct Job {
   TaskServer* server = nullptr;
   DeviceModel::Run* run = nullptr;
   double part_left = 1;  ///< when `run` was started
-  double seconds = 0;    ///< of `run`
   SmallVector<Attempt*, 1> attempts;
 
   void end(RunEnd end);

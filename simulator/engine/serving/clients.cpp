@@ -13,13 +13,13 @@ Clients::Clients(ServingContext& context, Dispatcher& dispatcher, const Request&
     : context_(context),
       dispatcher_(dispatcher),
       plan_(context.scenario.workload.invocations_of(request)),
-      request_(request),
       gaps_(Random(context.scenario.settings.seed, "arrivals").child(request.id)),
       draws_(Random(context.scenario.settings.seed, "work").child(request.id)),
       opens_at_(context.agenda.now() + plan_.start),
       closes_at_(std::min(
           {opens_at_ + plan_.duration, context.agenda.now() + request.lifetime, context.scenario.settings.duration})),
-      next_input_(request.input) {}
+      next_input_(request.input),
+      request_(request.id) {}
 
 void Clients::begin() {
   if (plan_.kind == PlanKind::trace) trace_ = plan_.open_trace();
@@ -38,7 +38,7 @@ void Clients::plan_arrival() {
 void Clients::plan_from_trace() {
   const std::optional<TimeStream::Entry> entry = trace_->next();
   if (!entry) return close_if_none_can_come();
-  next_input_ = entry->input >= 0 ? entry->input : request_.input;
+  next_input_ = entry->input >= 0 ? entry->input : context_.scenario.workload.requests[request_].input;
   plan_at(opens_at_ + entry->time);
 }
 
@@ -59,7 +59,7 @@ void Clients::close_if_none_can_come() {
   is_closed_ = true;
   parked_ = 0;
   trace_.reset();
-  if (unfinished_ == 0) context_.owner.all_ended(request_.id);
+  if (unfinished_ == 0) context_.owner.all_ended(request_);
 }
 
 void Clients::arrive() {
@@ -83,7 +83,7 @@ void Clients::arrive() {
   ++arrived_;
   ++unfinished_;
   ++context_.unfinished;
-  if (context_.wishes.work) context_.observer.invocation_arrived(now, request_.id, invocation.number);
+  if (context_.wishes.work) context_.observer.invocation_arrived(now, request_, invocation.number);
   if (plan_.kind != PlanKind::closed_loop) plan_arrival();
   dispatcher_.submit(invocation);
 }
@@ -94,7 +94,7 @@ void Clients::answer(const Invocation& invocation, Failure failure) {
   if (failure == Failure::none) ++context_.completed;
   if (failure == Failure::unfinished) return;
   if (is_closed_ || dispatcher_.has_ended()) {
-    if (unfinished_ == 0) context_.owner.all_ended(request_.id);
+    if (unfinished_ == 0) context_.owner.all_ended(request_);
     return;
   }
   if (plan_.kind != PlanKind::closed_loop) return;
@@ -103,7 +103,7 @@ void Clients::answer(const Invocation& invocation, Failure failure) {
   const bool found_it_down = failure == Failure::unavailable || (failure == Failure::hardware && took_no_time);
   if (found_it_down && may_plan(now)) {
     ++parked_;
-    return context_.owner.awaits_repair(request_.id);
+    return context_.owner.awaits_repair(request_);
   }
   if (took_no_time && plan_.gap.mean() == 0 && plan_.count == unlimited && may_plan(now)) {
     throw InputError(plan_.where,

@@ -36,7 +36,6 @@ private:
   ServingContext& context_;
   Dispatcher& dispatcher_;
   const InvocationPlan& plan_;
-  const Request& request_;
   Random gaps_;
   Random draws_;
   double opens_at_;
@@ -46,6 +45,7 @@ private:
   std::size_t arrived_ = 0;
   std::uint32_t unfinished_ = 0;
   std::uint32_t parked_ = 0;
+  RequestId request_;
   bool is_closed_ = false;
   std::unique_ptr<TimeStream> trace_;
 };

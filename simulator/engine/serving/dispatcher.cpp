@@ -42,7 +42,9 @@ Dispatcher::Dispatcher(ServingContext& context, Clients& clients, const Deployme
       declared_(context.scenario.workload.asked_by(deployment.request).family),
       deployment_(deployment) {}
 
-Dispatcher::~Dispatcher() { context_.agenda.cancel(retrying_); }
+Dispatcher::~Dispatcher() {
+  if (holding_) context_.agenda.cancel(holding_->retrying);
+}
 
 void Dispatcher::start(std::size_t replica, double loading) {
   servers_.resize(deployment_.placement.replicas.size());
@@ -58,20 +60,21 @@ void Dispatcher::move(std::size_t replica, double loading) {
 void Dispatcher::follow(const ReplicaServer& server) {
   application_ = &server.application();
   latest_ = {server.site(), server.tier(), server.index()};
-  has_stale_origins_ = context_.scenario.workload.invocations_of(deployment_.request).has_origins();
+  if (context_.scenario.workload.invocations_of(deployment_.request).has_origins())
+    origins_ = std::make_unique<Origins>();
   if (awaits_repair()) wake();
 }
 
 void Dispatcher::refresh_origins() {
-  if (!has_stale_origins_) return;
-  has_stale_origins_ = false;
+  if (!origins_ || !origins_->are_stale) return;
+  origins_->are_stale = false;
   const InvocationPlan& plan = context_.scenario.workload.invocations_of(deployment_.request);
-  origins_ = origins_of(context_.platform, plan, deployment_.placement);
+  origins_->places = origins_of(context_.platform, plan, deployment_.placement);
 }
 
 void Dispatcher::end() {
   has_ended_ = true;
-  if (!held_.empty()) wake();
+  if (holds_any()) wake();
 }
 
 void Dispatcher::close(std::size_t replica) {
@@ -99,7 +102,7 @@ void Dispatcher::turn_away(Invocation& invocation) {
 /// Null if no replica can take it.
 ReplicaServer* Dispatcher::choose(Invocation& invocation) {
   refresh_origins();
-  if (servers_.size() == 1 && origins_.empty())
+  if (servers_.size() == 1 && !has_origins())
     return servers_[0] && servers_[0]->is_open() ? servers_[0].get() : nullptr;
   const Servers servers = usable_servers(invocation);
   if (servers.empty()) return nullptr;
@@ -122,10 +125,11 @@ ReplicaServer* Dispatcher::choose(Invocation& invocation) {
 /// Draws the invocation's origin, if there are several. Users turn to the next when theirs is cut off.
 Dispatcher::Servers Dispatcher::usable_servers(Invocation& invocation) const {
   invocation.origin_site = {};
-  if (origins_.empty()) return servers_for(nullptr);
-  const std::size_t first = invocation.origin_stream().below(origins_.size());
-  for (std::size_t i = 0; i < origins_.size(); ++i) {
-    const Place& origin = origins_[(first + i) % origins_.size()];
+  if (!has_origins()) return servers_for(nullptr);
+  const std::vector<Place>& places = origins_->places;
+  const std::size_t first = invocation.origin_stream().below(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Place& origin = places[(first + i) % places.size()];
     if (!context_.health.up_or_none(origin.node)) continue;
     Servers servers = servers_for(&origin);
     if (servers.empty()) continue;
@@ -159,20 +163,32 @@ void Dispatcher::take_back(const Invocation& invocation, const ReplicaServer& se
   hold({invocation, {server.site(), server.tier(), server.index()}, was_killed});
 }
 
+Dispatcher::Holding& Dispatcher::holding() {
+  if (!holding_) holding_ = std::make_unique<Holding>();
+  return *holding_;
+}
+
+/// In the order of arrival.
+std::vector<Dispatcher::Held> Dispatcher::take_held() {
+  std::vector<Held> held;
+  if (holding_) held.swap(holding_->held);
+  std::ranges::sort(held, {}, [](const Held& one) { return one.invocation.number; });
+  return held;
+}
+
 void Dispatcher::hold(const Held& held) {
-  held_.push_back(held);
+  holding().held.push_back(held);
   wake();
 }
 
-void Dispatcher::wake() { context_.agenda.once(retrying_, Phase::retries, Call::to<&Dispatcher::retry_held>(this)); }
+void Dispatcher::wake() {
+  context_.agenda.once(holding().retrying, Phase::retries, Call::to<&Dispatcher::retry_held>(this));
+}
 
-bool Dispatcher::awaits_repair() const { return !held_.empty() || clients_.has_parked(); }
+bool Dispatcher::awaits_repair() const { return holds_any() || clients_.has_parked(); }
 
 void Dispatcher::retry_held() {
-  std::vector<Held> held;
-  held.swap(held_);
-  std::ranges::sort(held, {}, [](const Held& one) { return one.invocation.number; });
-  for (Held& one : held) retry(one);
+  for (Held& held : take_held()) retry(held);
   if (!clients_.has_parked() || has_ended_) return;
   Invocation probe;
   refresh_origins();
@@ -190,7 +206,7 @@ void Dispatcher::retry(Held& held) {
   if (has_ended_) return report(invocation, held.last, 0, Failure::deployment_ended);
   if (ReplicaServer* server = choose(invocation)) return server->submit(invocation);
   if (allowed == 0) return report(invocation, held.last, 0, Failure::unavailable);
-  held_.push_back({invocation, held.last, false});
+  holding().held.push_back({invocation, held.last, false});
   context_.owner.awaits_repair(request_);
 }
 
@@ -200,7 +216,7 @@ void Dispatcher::conclude(const Invocation& invocation, ReplicaServer* server, F
          failure);
 }
 
-void Dispatcher::report(const Invocation& invocation, const Whereabouts& where, double predicted, Failure failure) {
+void Dispatcher::report(const Invocation& invocation, Whereabouts where, double predicted, Failure failure) {
   const double now = context_.agenda.now();
   const double allowed = max_response_time_ * (1 + 1e-9) + rounding_at(now);
   const bool over_limit = failure == Failure::none && now - invocation.arrived > allowed;
@@ -217,9 +233,7 @@ void Dispatcher::close_all() {
 }
 
 void Dispatcher::give_up() {
-  std::ranges::sort(held_, {}, [](const Held& one) { return one.invocation.number; });
-  for (const Held& held : held_) report(held.invocation, held.last, 0, Failure::unfinished);
-  held_.clear();
+  for (const Held& held : take_held()) report(held.invocation, held.last, 0, Failure::unfinished);
 }
 
 }  // namespace kumosim

@@ -64,10 +64,24 @@ private:
     Whereabouts last;
     bool was_killed;
   };
+  /// What waits to start again. Most deployments never have any.
+  struct Holding {
+    std::vector<Held> held;
+    Agenda::Handle retrying;
+  };
+  /// Where invocations come from, if not from the source.
+  struct Origins {
+    std::vector<Place> places;
+    bool are_stale = true;
+  };
   class Choice;
 
   void follow(const ReplicaServer& server);
   void refresh_origins();
+  [[nodiscard]] bool has_origins() const { return origins_ && !origins_->places.empty(); }
+  [[nodiscard]] bool holds_any() const { return holding_ && !holding_->held.empty(); }
+  Holding& holding();
+  std::vector<Held> take_held();
   [[nodiscard]] Servers usable_servers(Invocation& invocation) const;
   [[nodiscard]] Servers servers_for(const Place* origin) const;
   [[nodiscard]] bool has_open_server() const;
@@ -76,22 +90,20 @@ private:
   void hold(const Held& held);
   void retry_held();
   void retry(Held& held);
-  void report(const Invocation& invocation, const Whereabouts& where, double predicted, Failure failure);
+  void report(const Invocation& invocation, Whereabouts where, double predicted, Failure failure);
 
   ServingContext& context_;
   Clients& clients_;
   SmallVector<std::unique_ptr<ReplicaServer>, 1> servers_;
-  std::vector<Place> origins_;
+  std::unique_ptr<Origins> origins_;
   double max_response_time_;
   const Application* application_ = nullptr;
-  bool has_stale_origins_ = false;
-  bool has_ended_ = false;
   RequestId request_;
   ApplicationId declared_;
   const Deployment& deployment_;
-  std::vector<Held> held_;
   Whereabouts latest_;  // of the replica that was last started or moved
-  Agenda::Handle retrying_;
+  bool has_ended_ = false;
+  std::unique_ptr<Holding> holding_;
 };
 
 }  // namespace kumosim

@@ -51,15 +51,15 @@ double ReplicaServer::worker_free_at() const {
   const std::size_t workers = application_->serving.workers;
   if (invocations() < workers) return ready;
   const std::size_t idle = workers - busy_;
-  const std::size_t turn = queue_.size() % workers;
+  const std::size_t turn = queued() % workers;
   double free_at = ready;
   if (turn >= idle) {
     const Invocation& holder = std::next(attempts_.begin(), static_cast<std::ptrdiff_t>(turn - idle))->invocation;
     free_at = std::max(ready, holder.started + holder.expected_time);
   }
-  if (queue_.empty()) return free_at;
-  const std::size_t rounds = queue_.size() / workers;
-  return free_at + static_cast<double>(rounds) * queued_time_ / static_cast<double>(queue_.size());
+  if (queued() == 0) return free_at;
+  const std::size_t rounds = queued() / workers;
+  return free_at + static_cast<double>(rounds) * queue_->expected_time / static_cast<double>(queued());
 }
 
 ReplicaServer::Forecast ReplicaServer::forecast(const Invocation& invocation) {
@@ -67,7 +67,7 @@ ReplicaServer::Forecast ReplicaServer::forecast(const Invocation& invocation) {
   const double oldest = attempts_.empty() ? start : attempts_.front().invocation.started;
   const std::vector<double>& leads = connections_.leads(invocation);
   const auto task_end = [&](std::size_t instance, double arrival) {
-    return tasks_[instance].forecast(invocation.input, arrival, {queue_.size(), oldest + leads[instance]});
+    return tasks_[instance].forecast(invocation.input, arrival, {queued(), oldest + leads[instance]});
   };
   const auto transfer_end = [&](std::size_t connection, double time) {
     const Flow& flow = graph().flows[graph().connections[connection].flow];

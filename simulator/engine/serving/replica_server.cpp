@@ -1,6 +1,7 @@
 #include "engine/serving/replica_server.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/serving/dispatcher.hpp"
 #include "model/prediction.hpp"
@@ -21,7 +22,7 @@ ReplicaServer::ReplicaServer(ServingContext& context, Dispatcher& dispatcher, co
 }
 
 ReplicaServer::~ReplicaServer() {
-  context_->agenda.cancel(when_ready_);
+  if (queue_) context_->agenda.cancel(queue_->when_ready);
   context_->agenda.cancel(resuming_);
 }
 
@@ -79,23 +80,25 @@ void ReplicaServer::resume_transfers() {
 
 std::list<Invocation> ReplicaServer::close() {
   is_open_ = false;
-  context_->agenda.cancel(when_ready_);
   for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) {
     if (!tasks_[instance].is_up()) tasks_[instance].unload();
   }
-  std::list<Invocation> queued;
-  queued.swap(queue_);
-  return queued;
+  if (!queue_) return {};
+  context_->agenda.cancel(queue_->when_ready);
+  return std::exchange(queue_->invocations, {});
 }
 
 void ReplicaServer::submit(const Invocation& invocation) {
   if (can_begin()) return begin(invocation);
-  queued_time_ = queue_.empty() ? invocation.expected_time : queued_time_ + invocation.expected_time;
+  if (!queue_) queue_ = std::make_unique<Queue>();
+  std::list<Invocation>& line = queue_->invocations;
+  if (line.empty()) queue_->expected_time = 0;
+  queue_->expected_time += invocation.expected_time;
   // Only a retry is out of turn, and it belongs near the front.
-  auto place = queue_.end();
-  if (!queue_.empty() && invocation.number < queue_.back().number)
-    place = std::ranges::find_if(queue_, [&](const Invocation& other) { return other.number > invocation.number; });
-  queue_.insert(place, invocation);
+  auto place = line.end();
+  if (!line.empty() && invocation.number < line.back().number)
+    place = std::ranges::find_if(line, [&](const Invocation& other) { return other.number > invocation.number; });
+  line.insert(place, invocation);
   start_queued();
 }
 
@@ -107,18 +110,18 @@ void ReplicaServer::begin(const Invocation& invocation) {
 }
 
 void ReplicaServer::start_queued() {
-  if (queue_.empty() || is_paused_ || is_starting_) return;
+  if (queued() == 0 || is_paused_ || is_starting_) return;
   Agenda& agenda = context_->agenda;
   if (!is_ready()) {
-    if (!agenda.is_pending(when_ready_))
-      when_ready_ = agenda.at(ready_at_, Phase::ends, Call::to<&ReplicaServer::start_queued>(this));
+    if (!agenda.is_pending(queue_->when_ready))
+      queue_->when_ready = agenda.at(ready_at_, Phase::ends, Call::to<&ReplicaServer::start_queued>(this));
     return;
   }
   is_starting_ = true;  // an attempt with nothing to do ends as it begins
-  while (!queue_.empty() && busy_ < application_->serving.workers) {
-    const Invocation invocation = queue_.front();
-    queue_.pop_front();
-    queued_time_ -= invocation.expected_time;
+  while (queued() > 0 && busy_ < application_->serving.workers) {
+    const Invocation invocation = queue_->invocations.front();
+    queue_->invocations.pop_front();
+    queue_->expected_time -= invocation.expected_time;
     begin(invocation);
   }
   is_starting_ = false;

@@ -43,10 +43,10 @@ public:
     return is_open_ && !is_paused_ && !is_before(context_->agenda.now(), ready_at_);
   }
   [[nodiscard]] bool is_busy() const { return busy_ > 0; }
-  [[nodiscard]] bool can_begin() const { return busy_ < application_->serving.workers && queue_.empty() && is_ready(); }
-  [[nodiscard]] bool has_full_queue() const { return queue_.size() >= application_->serving.queue; }
+  [[nodiscard]] bool can_begin() const { return busy_ < application_->serving.workers && queued() == 0 && is_ready(); }
+  [[nodiscard]] bool has_full_queue() const { return queued() >= application_->serving.queue; }
   /// In progress or queued.
-  [[nodiscard]] std::size_t invocations() const { return busy_ + queue_.size(); }
+  [[nodiscard]] std::size_t invocations() const { return busy_ + queued(); }
 
   /// Begins it, or queues it in the order of arrival.
   void submit(const Invocation& invocation);
@@ -84,6 +84,14 @@ public:
   void prefetch_dispatcher(int depth) const;
 
 private:
+  /// What waits for a worker. Many replicas never have any.
+  struct Queue {
+    std::list<Invocation> invocations;
+    double expected_time = 0;  // of them all
+    Agenda::Handle when_ready;
+  };
+
+  [[nodiscard]] std::size_t queued() const { return queue_ ? queue_->invocations.size() : 0; }
   void bind(const Deployment& deployment, double loading);
   void begin(const Invocation& invocation);
   void start_queued();
@@ -107,11 +115,9 @@ private:
   bool is_paused_ = false;
   bool is_starting_ = false;
   Line<Attempt> attempts_;
-  std::list<Invocation> queue_;
+  std::unique_ptr<Queue> queue_;
   Connections connections_;
   double loaded_at_ = 0;
-  double queued_time_ = 0;  // expected of the queue
-  Agenda::Handle when_ready_;
   Agenda::Handle resuming_;
 };
 

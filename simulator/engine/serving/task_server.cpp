@@ -48,9 +48,10 @@ void TaskServer::suspend_jobs() {
     Job* job = attempt->step(instance_).job;
     if (job == nullptr || job->run == nullptr) continue;
     const double started = job->run->started();
+    const double seconds = job->run->seconds();
     const double seconds_left = context_->devices.cancel(job->run);
-    if (seconds_left < job->seconds) report(*job, started);
-    if (job->seconds > 0) job->part_left *= seconds_left / job->seconds;
+    if (seconds_left < seconds) report(*job, started);
+    if (seconds > 0) job->part_left *= seconds_left / seconds;
     job->run = nullptr;
     backlog_->suspended.push_back(job);
   }
@@ -152,8 +153,8 @@ void TaskServer::run(Job& job) {
     longest = std::max(longest, invocation.draw_time(variant_->time, own_input(invocation.input), instance_));
   }
   const double for_further_items = static_cast<double>(job.attempts.size() - 1) * task_->batch.time_per_item;
-  job.seconds = job.part_left * (longest + for_further_items) / speed_;
-  job.run = context_->devices.start(seat_, job.seconds, Completion<RunEnd>::to<&Job::end>(&job));
+  const double seconds = job.part_left * (longest + for_further_items) / speed_;
+  job.run = context_->devices.start(seat_, seconds, Completion<RunEnd>::to<&Job::end>(&job));
 }
 
 void TaskServer::report(const Job& job, double started) const {

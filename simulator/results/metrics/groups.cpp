@@ -36,7 +36,7 @@ struct Totals {
     const Metrics& last = deployment.placement.metrics;
     initial_satisfaction.add(run.satisfaction(id, outcome.initial));
     satisfaction.add(run.satisfaction(id, last));
-    const bool still_waits = outcome.rejection.cause == still_waiting;
+    const bool still_waits = outcome.rejection().cause == still_waiting;
     if (!run.was_placed(id) && !still_waits) return;
     const double waited = outcome.waited;
     wait.add(waited);

@@ -59,8 +59,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
               ran ? name_of(platform, last.first_device()) : "", if_ran(last.metrics.response_time),
               if_ran(last.metrics.price), run.satisfaction(request.id, last.metrics), std::size_t{outcome.moves},
               account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
-              mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection.cause,
-              outcome.rejection.reason);
+              mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection().cause,
+              outcome.rejection().reason);
   }
   table.close();
 }
