@@ -43,8 +43,8 @@ private:
   }
 
   void count(const RunEvent& run, int sign) {
-    if (platform_.type_of(run.device).sharing != Sharing::reserved)
-      change(devices_[run.device], sign * run.demand.load);
+    if (platform_.type_of(run.device).sharing == Sharing::reserved) return;
+    change(devices_[run.device], sign * std::max(run.demand.load, run.demand.fraction));
   }
 
   void count(const Deployment& deployment, int sign) {

@@ -22,9 +22,17 @@ Capacities::Capacities(const Evidence& evidence) : evidence_(evidence), channels
 void Capacities::update(double time, ChannelId id) {
   Channel& channel = channels_[id];
   const double reserved = static_cast<double>(evidence_.in_service[evidence_.platform.resources.of(id)]) / 8;
-  channel.unreserved.set(time, std::max(0.0, channel.rate - reserved));
+  channel.unreserved.set(time, std::max(0.0, channel.rate - reserved - channel.sending_leftovers));
   channel.reservation.set(time, reserved > channel.rate ? channel.rate / reserved : 1);
+  const double left = std::max(0.0, channel.rate - channel.sending * channel.reservation.level());
+  channel.leftover.set(time, left >= channel.sending_leftovers ? 1 : left / channel.sending_leftovers);
   channel.in_window.set(time, channel.rate);
+}
+
+void Capacities::add_sender(double time, ChannelId channel, double rate, bool is_leftover) {
+  double& sum = is_leftover ? channels_[channel].sending_leftovers : channels_[channel].sending;
+  sum = sum + rate > 1e-9 * sum ? sum + rate : 0;
+  update(time, channel);
 }
 
 void Capacities::apply_next_change() {

@@ -9,8 +9,11 @@ class Capacities {
 public:
   struct Channel {
     double rate = 0;
+    double sending = 0;  ///< the rates of the reservations that are
+    double sending_leftovers = 0;
     Area unreserved;   ///< bytes
     Area reservation;  ///< seconds at a reservation's full rate
+    Area leftover;     ///< likewise, for one that has been given up
     Area in_window;    ///< bytes, reserved or not
   };
 
@@ -20,6 +23,8 @@ public:
   [[nodiscard]] const Channel& operator[](ChannelId channel) const { return channels_[channel]; }
   /// Call when the channel's reservations have changed.
   void update(double time, ChannelId channel);
+  /// A reservation begins to send, or stops with a negative rate.
+  void add_sender(double time, ChannelId channel, double rate, bool is_leftover);
   /// When a trace next changes a bandwidth.
   [[nodiscard]] double next_change() const { return next_ < changes_.size() ? changes_[next_].time : infinity; }
   void apply_next_change();

@@ -105,8 +105,11 @@ private:
     Area busy;
     Area down;
     Area slowed_time{};
+    Area leftovers_time{};  // slowed further where others leave them too little
     std::size_t runs = 0;
+    std::size_t leftovers = 0;
     double in_use = 0;
+    double wanted_by_leftovers = 0;
     Amount memory = 0;
     Resources in_active_reservations{};
   };
@@ -125,19 +128,27 @@ private:
     const void* key = is_reserved ? event.seat : &device;
     Share& share = shares_[key];
     const double size = is_reserved ? event.demand.fraction : 1;
-    const double time = device.slowed_time.until(event.now);
+    const double time = (event.is_leftover ? device.leftovers_time : device.slowed_time).until(event.now);
     const double progress = share.progress.until(time);
 
-    device.in_use -= std::min(size, share.wanted);
+    const double used_before = std::min(size, share.wanted);
     share.runs += step;
     share.wanted = share.runs == 0 ? 0 : share.wanted + sign * event.demand.load;
     share.progress.set(time, share.wanted > size ? size / share.wanted : 1);
     device.runs += step;
-    device.in_use = device.runs == 0 ? 0 : device.in_use + std::min(size, share.wanted);
+    const double more_in_use = std::min(size, share.wanted) - used_before;
+    device.in_use = device.runs == 0 ? 0 : device.in_use + more_in_use;
+    if (event.is_leftover) {
+      device.leftovers += step;
+      device.wanted_by_leftovers = device.leftovers == 0 ? 0 : device.wanted_by_leftovers + more_in_use;
+    }
     device.memory += sign * event.demand.run_memory;
     device.busy.set(event.now, std::min(1.0, device.in_use));
     device.slowed_time.set(event.now, 1 / (1 + type.slowdown * std::max(0.0, static_cast<double>(device.runs) - 1)));
-    if (is_reserved && share.runs == (sign > 0 ? 1 : 0)) {
+    const double left = std::max(0.0, 1 - (device.in_use - device.wanted_by_leftovers));
+    const double for_leftovers = left >= device.wanted_by_leftovers ? 1 : left / device.wanted_by_leftovers;
+    device.leftovers_time.set(event.now, device.slowed_time.level() * for_leftovers);
+    if (is_reserved && !event.is_leftover && share.runs == (sign > 0 ? 1 : 0)) {
       for (std::size_t d = 0; d < dimension_count; ++d)
         device.in_active_reservations[d] += sign * event.demand.claim[d];
     }

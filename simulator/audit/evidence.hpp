@@ -80,7 +80,7 @@ struct Evidence {
   double now = 0;
   std::vector<Part> failed;
   double last_recovery = -infinity;
-  /// By resource, what replicas hold: without the targets of moves, where nothing may run yet.
+  /// By resource, what deployments hold: without the targets of moves, where nothing may run yet.
   std::vector<Amount> in_service;
   /// By request, invocations that have arrived and not ended.
   std::vector<std::size_t> unfinished;

@@ -61,14 +61,17 @@ private:
     const Deployment& deployment = *evidence_.deployments[event.request];
     const Application& asked = workload.asked_by(deployment.request);
     const ServingPlan& serving = workload.application_of(deployment.request).serving;
+    std::size_t retries = asked.serving.retries;
+    if (asked.serving.fallback_id.valid())
+      retries = std::min(retries, workload.applications[asked.serving.fallback_id].serving.retries);
     const bool met_a_failure = !evidence_.failed.empty() || evidence_.last_recovery >= event.arrived;
     const bool may_be_cut_off = asked.load.invocations.has_origins();
     if (event.retries > 0 && !met_a_failure && !may_be_cut_off) return false;
     switch (event.failure) {
       case Failure::hardware:
-        return (met_a_failure || may_be_cut_off) && (event.retries >= serving.retries || deployment.has_left());
+        return (met_a_failure || may_be_cut_off) && (event.retries >= retries || deployment.has_left());
       case Failure::unavailable:
-        if (event.ended > event.arrived && serving.retries > 0) return false;  // it should wait for the repair
+        if (event.ended > event.arrived && retries > 0) return false;  // it should wait for the repair
         return may_be_cut_off || std::ranges::none_of(deployment.replicas, &ReplicaStatus::is_working);
       case Failure::deployment_ended:
         return deployment.has_left();

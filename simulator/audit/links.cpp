@@ -81,6 +81,7 @@ private:
     Route channels;
     const void* reservation;
     bool is_circuit;
+    bool is_leftover;
     double rate;
     double bytes;
     double seconds_at_start;
@@ -95,7 +96,6 @@ private:
     double unreserved_at_start = 0;  // of the time in which it has had shared transfers without a break
     double sent = 0;                 // since then, by those that have stopped
     double slack = 0;
-    double reserved_rate = 0;  // of the reservations that are sending
   };
 
   [[nodiscard]] double byte_slack(ChannelId channel) const {
@@ -103,24 +103,30 @@ private:
   }
 
   [[nodiscard]] double seconds_at_full_rate(const Reserved& sending) const {
-    return capacities_[sending.channels[0]].reservation.until(evidence_.now);
+    const Capacities::Channel& channel = capacities_[sending.channels[0]];
+    return (sending.is_leftover ? channel.leftover : channel.reservation).until(evidence_.now);
   }
 
   void begin_reserved(const SendingEvent& event, const Route& channels) {
-    Reserved sending{channels, event.reservation, event.is_circuit, event.reserved_rate, event.bytes, 0};
+    Reserved sending{channels, event.reservation, event.is_circuit, event.is_leftover, event.reserved_rate, event.bytes,
+                     0};
     sending.seconds_at_start = seconds_at_full_rate(sending);
     const bool is_alone = sending_.emplace(event.reservation, channels[0]).second;
     evidence_.require(is_alone, Law::no_free_work, "a reservation sends two transfers at once");
-    if (!event.is_circuit) traffic_[channels[0]].reserved_rate += event.reserved_rate;
+    if (!event.is_circuit) capacities_.add_sender(event.now, channels[0], event.reserved_rate, event.is_leftover);
     touched_.push_back(channels[0]);
     reserved_.emplace(event.transfer, std::move(sending));
   }
 
   void stop_reserved(const Reserved& sending, double bytes_left) {
     sending_.erase({sending.reservation, sending.channels[0]});
-    if (!sending.is_circuit) traffic_[sending.channels[0]].reserved_rate -= sending.rate;
+    if (!sending.is_circuit)
+      capacities_.add_sender(evidence_.now, sending.channels[0], -sending.rate, sending.is_leftover);
     const double possible = sending.rate * (seconds_at_full_rate(sending) - sending.seconds_at_start);
-    evidence_.require_same("what a reservation has sent", sending.bytes - bytes_left, possible, Law::no_free_work,
+    const double sent = sending.bytes - bytes_left;
+    // What other circuits leave to a leftover is not followed; the bytes of each cable are checked in the end.
+    if (sending.is_circuit && sending.is_leftover && sent <= possible) return;
+    evidence_.require_same("what a reservation has sent", sent, possible, Law::no_free_work,
                            sending.rate * evidence_.time_slack() + 1e-6 * sending.bytes);
   }
 
@@ -168,7 +174,7 @@ private:
   void check_instant() {
     for (const ChannelId channel : touched_) {
       const auto held = static_cast<double>(evidence_.in_service[platform_.resources.of(channel)]) / 8;
-      evidence_.require(traffic_[channel].reserved_rate <= held * (1 + 1e-6) + 1, Law::no_free_work,
+      evidence_.require(capacities_[channel].sending <= held * (1 + 1e-6) + 1, Law::no_free_work,
                         "transfers on channel {} use bandwidth that is not theirs", std::size_t{channel});
     }
     touched_.clear();

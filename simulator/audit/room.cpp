@@ -34,7 +34,6 @@ public:
     }
     note(claims);
     if (holder == Holder::move) holds_of_moves_ += sign;
-    if (holder == Holder::leftover) leftovers_ += sign;
   }
 
   void instant_ended(double /*next*/) override {
@@ -49,8 +48,7 @@ public:
 
   void conclude(const Report& /*report*/) override {
     instant_ended(infinity);
-    evidence_.require(holds_of_moves_ == 0 && leftovers_ == 0, Law::cancelled_holds_nothing,
-                      "{} moves and {} replicas that have stopped still hold room", holds_of_moves_, leftovers_);
+    evidence_.require(holds_of_moves_ == 0, Law::cancelled_holds_nothing, "{} moves still hold room", holds_of_moves_);
   }
 
 private:
@@ -95,7 +93,6 @@ private:
   std::vector<ResourceId> touched_;
   std::set<RequestId> moving_;
   int holds_of_moves_ = 0;
-  int leftovers_ = 0;
 };
 
 }  // namespace

@@ -30,8 +30,7 @@ constexpr std::size_t failure_causes = 6;
 /// Who has room.
 enum class Holder : std::uint8_t {
   deployment,
-  move,     ///< at its target, before it switches over
-  leftover  ///< invocations that finish in room that their replica has given up
+  move  ///< at its target, before it switches over
 };
 
 struct InvocationEvent {
@@ -69,6 +68,7 @@ struct RunEvent {
   DeviceId device;
   const Demand& demand;
   double seconds_left;  ///< alone on the device
+  bool is_leftover;     ///< its replica has stopped, and given its reservation up
 };
 
 /// A transfer begins to cross channels: all of its route, or one hop of a reservation.
@@ -80,6 +80,7 @@ struct SendingEvent {
   const void* reservation = nullptr;  ///< null if it shares what reservations leave
   double reserved_rate = 0;
   bool is_circuit = false;
+  bool is_leftover = false;  ///< as for a run
 };
 
 /// Hears what happens during a run.

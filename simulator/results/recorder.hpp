@@ -25,8 +25,8 @@ public:
     accounts.before_change(now, deployment);
   }
   void deployment_changed(double now, const Deployment& deployment) override { accounts.after_change(now, deployment); }
-  void reserved(double now, const Claims& claims, Holder holder, int sign) override {
-    if (holder != Holder::leftover) reservations.change(now, claims, sign);
+  void reserved(double now, const Claims& claims, Holder /*holder*/, int sign) override {
+    reservations.change(now, claims, sign);
   }
   void run_began(const RunEvent& event) override { accounts.count_run(event, +1); }
   void run_stopped(const RunEvent& event) override { accounts.count_run(event, -1); }

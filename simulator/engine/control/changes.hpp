@@ -21,15 +21,8 @@ struct Start {
   Placement placement;  ///< with its claims and metrics
 };
 
-/// A replica that has stopped starts again.
-struct Restart {
-  RequestId request;
-  std::size_t replica;
-  Replica at;
-  double loading = 0;
-};
-
-/// A replica runs from now on somewhere else, or over other routes, and takes its work along.
+/// A replica runs from now on somewhere else, or over other routes, and takes its work along. One that has
+/// stopped starts again there.
 struct Move {
   RequestId request;
   std::size_t replica;
@@ -44,7 +37,7 @@ struct Recentre {
   std::uint32_t hops;
 };
 
-/// A replica gives its room back. Its work in progress may finish there unless the room is taken first.
+/// A replica gives its room back. Its work in progress finishes there, with what others leave of it.
 struct Stop {
   RequestId request;
   std::size_t replica;

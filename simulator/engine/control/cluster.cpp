@@ -13,7 +13,7 @@ Cluster::Cluster(const Serving::Ground& ground, Serving& serving)
       observer_(ground.observer),
       serving_(serving),
       random_(scenario_.settings.seed, "policies"),
-      room_(planner_.empty_ledger(), ground.agenda, ground.network, serving, ground.observer),
+      room_(planner_.empty_ledger(), ground.agenda, ground.network, ground.observer),
       places_in_running_(scenario_.workload.requests.size()) {
   serving.set_listener(*this);
   deployments_.reserve(scenario_.workload.requests.size());
@@ -109,27 +109,6 @@ void Cluster::set_state(RequestId id, std::size_t replica, State state) {
   });
 }
 
-void Cluster::run_at(RequestId id, std::size_t replica, Replica at, double loading) {
-  edit(id, [&](Deployment& deployment) {
-    ReplicaStatus& status = deployment.replicas[replica];
-    if (status.state == State::stopped) status.reloaded_at = 0;
-    if (loading > 0) status.reloaded_at = std::max(status.reloaded_at, agenda_.now() + loading);
-    status.state = State::running;
-    deployment.placement.replicas[replica] = std::move(at);
-    reassess(deployment);
-  });
-}
-
-void Cluster::stop_serving(RequestId id, std::size_t replica, bool held_room) {
-  const LeftoverId leftover = serving_.stop(id, replica);
-  if (!leftover.valid()) return;
-  if (held_room) {
-    room_.add_leftover(leftover, claims_of(id, deployments_[id].placement.replicas[replica]));
-  } else {
-    serving_.evict(leftover);
-  }
-}
-
 void Cluster::apply(const change::Amend& amend) {
   Deployment& deployment = deployments_[amend.request.id];
   deployment.request = amend.request;
@@ -154,14 +133,21 @@ void Cluster::apply(change::Start start) {
     serving_.start(deployments_[id], replica, loading_of(deployments_[id].placement.replicas[replica]));
 }
 
-void Cluster::apply(change::Restart restart) {
-  run_at(restart.request, restart.replica, std::move(restart.at), restart.loading);
-  serving_.start(deployments_[restart.request], restart.replica, restart.loading);
-}
-
 void Cluster::apply(change::Move move) {
-  run_at(move.request, move.replica, std::move(move.to), move.loading);
-  serving_.move(move.request, move.replica, move.loading);
+  const bool was_stopped = deployments_[move.request].replicas[move.replica].state == State::stopped;
+  edit(move.request, [&](Deployment& deployment) {
+    ReplicaStatus& status = deployment.replicas[move.replica];
+    if (was_stopped) status.reloaded_at = 0;
+    if (move.loading > 0) status.reloaded_at = std::max(status.reloaded_at, agenda_.now() + move.loading);
+    status.state = State::running;
+    deployment.placement.replicas[move.replica] = std::move(move.to);
+    reassess(deployment);
+  });
+  if (was_stopped) {
+    serving_.start(deployments_[move.request], move.replica, move.loading);
+  } else {
+    serving_.move(move.request, move.replica, move.loading);
+  }
 }
 
 void Cluster::apply(const change::Recentre& recentre) {
@@ -171,17 +157,17 @@ void Cluster::apply(const change::Recentre& recentre) {
 }
 
 void Cluster::apply(const change::Stop& stop) {
-  const ReplicaStatus before = deployments_[stop.request].replicas[stop.replica];
-  if (before.state == State::stopped) return;
+  if (deployments_[stop.request].replicas[stop.replica].state == State::stopped) return;
   set_state(stop.request, stop.replica, State::stopped);
-  stop_serving(stop.request, stop.replica, before.holds_room());
+  serving_.stop(stop.request, stop.replica);
 }
 
 void Cluster::apply(const change::Evict& evict) { set_state(evict.request, evict.replica, State::evicted); }
 
 void Cluster::apply(const change::Pause& pause) {
-  if (deployments_[pause.request].replicas[pause.replica].state != State::evicted)
-    set_state(pause.request, pause.replica, State::paused);
+  const State state = deployments_[pause.request].replicas[pause.replica].state;
+  if (state == State::stopped) return;
+  if (state != State::evicted) set_state(pause.request, pause.replica, State::paused);
   serving_.pause(pause.request, pause.replica, pause.expected_until);
 }
 
@@ -217,7 +203,7 @@ void Cluster::apply(const change::Leave& leave) {
     deployment.replicas.assign(before.size(), {});
   });
   for (std::size_t replica = 0; replica < before.size(); ++replica) {
-    if (before[replica].state != State::stopped) stop_serving(id, replica, before[replica].holds_room());
+    if (before[replica].state != State::stopped) serving_.stop(id, replica);
   }
   serving_.end(id);
   tell<&Listener::left>();

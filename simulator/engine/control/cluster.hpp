@@ -6,6 +6,7 @@
 
 #include "engine/control/changes.hpp"
 #include "engine/control/room.hpp"
+#include "engine/serving/serving.hpp"
 
 namespace kumosim {
 
@@ -54,7 +55,6 @@ public:
 
   void apply(const change::Amend& amend);
   void apply(change::Start start);
-  void apply(change::Restart restart);
   void apply(change::Move move);
   void apply(const change::Recentre& recentre);
   void apply(const change::Stop& stop);
@@ -85,11 +85,9 @@ private:
   template <class Edit>
   void edit(RequestId id, Edit change);
   void set_state(RequestId id, std::size_t replica, State state);
-  void run_at(RequestId id, std::size_t replica, Replica at, double loading);
   void reassess(Deployment& deployment) const;
   void derive_status(Deployment& deployment) const;
   void book(const Deployment& deployment, const Claims& before);
-  void stop_serving(RequestId id, std::size_t replica, bool held_room);
   change::HoldId add_hold(Held held);
   template <auto Event, class... Details>
   void tell(const Details&... details) {
@@ -98,7 +96,6 @@ private:
 
   void all_ended(RequestId request) override { tell<&Listener::all_ended>(request); }
   void replica_drained() override { tell<&Listener::replica_drained>(); }
-  void leftover_ended(LeftoverId leftover) override { room_.remove_leftover(leftover); }
 
   const Scenario& scenario_;
   const Planner& planner_;

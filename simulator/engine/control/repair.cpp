@@ -6,8 +6,6 @@
 
 namespace kumosim {
 
-using ReplicaState = ReplicaStatus::State;
-
 std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,
                                               const ClusterView& view) {
   std::optional<Placement> placement = scenario.policies.placement->place(request, view).placement;
@@ -162,16 +160,15 @@ void Repair::resettle(RequestId id, std::size_t replica, Replica to) {
   const double loading = reload_time(context_.scenario.platform, to, loaded);
   const Deployment& deployment = cluster_[id];
   const auto& before = deployment.replicas[replica].holds_room() ? loaded : deployment.placement.replicas[replica];
-  bool keeps_its_work = deployment.replicas[replica].state != ReplicaState::stopped;
+  bool keeps_its_work = true;
   for (std::size_t instance = 0; instance < before.bindings.size(); ++instance) {
     const Binding& binding = before.bindings[instance];
     if (binding.device.valid() && binding != to.bindings[instance] && !graph.task_of(instance).spare)
       keeps_its_work = false;
   }
   damage_.erase({id, replica});
-  if (keeps_its_work) return cluster_.apply(change::Move{id, replica, std::move(to), loading});
-  cluster_.apply(change::Stop{id, replica});
-  cluster_.apply(change::Restart{id, replica, std::move(to), loading});
+  if (!keeps_its_work) cluster_.apply(change::Stop{id, replica});
+  cluster_.apply(change::Move{id, replica, std::move(to), loading});
 }
 
 void Repair::start_whole(RequestId id, ApplicationId application, Placement placement) {

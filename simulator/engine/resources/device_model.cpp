@@ -15,19 +15,37 @@ void DeviceModel::open(Seat& seat, DeviceId device, const Demand& demand, Reques
   }
   const DeviceType& type = platform_.type_of(device);
   const bool is_reserved = type.sharing == Sharing::reserved;
-  std::unique_ptr<Contention>& contention = devices_[device].contention;
-  if (!contention && (!is_reserved || type.slowdown > 0)) {
-    contention = std::make_unique<Contention>();
-    contention->type = &type;
-    contention->is_billed_by_use = !is_reserved && type.price > 0;
-  }
-  Processor& processor = is_reserved ? seat.reservation_ : contention->whole;
+  if (type.slowdown > 0) contention_of(device);
+  Processor& processor = is_reserved ? seat.reservation_ : contention_of(device).whole;
   processor.model = this;
   processor.device = device;
   processor.size = is_reserved ? demand.fraction : 1;
   seat.processor_ = &processor;
   seat.demand_ = &demand;
   seat.request_ = request;
+}
+
+DeviceModel::Contention& DeviceModel::contention_of(DeviceId device) {
+  std::unique_ptr<Contention>& contention = devices_[device].contention;
+  if (contention) return *contention;
+  contention = std::make_unique<Contention>();
+  contention->type = &platform_.type_of(device);
+  contention->is_billed_by_use = contention->type->sharing != Sharing::reserved && contention->type->price > 0;
+  return *contention;
+}
+
+void DeviceModel::give_up(Seat& seat) {
+  Processor& processor = seat.reservation_;
+  if (seat.processor_ != &processor) return;
+  contention_of(processor.device);
+  const auto report_all = [&](int sign) {
+    processor.running.for_each(
+        [&](const Run& run) { tell(run, processor.running.remaining(run, agenda_.now()), sign); });
+  };
+  if (reports_all_runs_) report_all(-1);
+  processor.is_leftover = true;
+  if (reports_all_runs_) report_all(+1);
+  settle(processor);
 }
 
 void DeviceModel::expect(Seat& seat, std::uint32_t runs, double seconds) {
@@ -109,8 +127,14 @@ void DeviceModel::account(const Run& run, double seconds, int sign) {
   }
   Contention* contention = device.contention.get();
   if (contention != nullptr) contention->memory_used += sign * demand.run_memory;
-  if (!reports_all_runs_ && (contention == nullptr || !contention->is_billed_by_use)) return;
-  const RunEvent event{now, &run, run.seat_, run.seat_->request_, processor.device, demand, seconds};
+  if (reports_all_runs_ || (contention != nullptr && contention->is_billed_by_use)) tell(run, seconds, sign);
+}
+
+void DeviceModel::tell(const Run& run, double seconds, int sign) {
+  const Seat& seat = *run.seat_;
+  const Processor& processor = *seat.processor_;
+  const RunEvent event{agenda_.now(),    &run,          &seat,   seat.request_,
+                       processor.device, *seat.demand_, seconds, processor.is_leftover};
   sign > 0 ? observer_.run_began(event) : observer_.run_stopped(event);
 }
 
@@ -142,19 +166,34 @@ void DeviceModel::admit_waiting(Contention& contention) {
 /// Call after any change to a processor's runs.
 void DeviceModel::settle(Processor& processor) {
   const DeviceState& device = devices_[processor.device];
-  if (!device.contention) return retime(processor, 1);
+  if (!device.contention) return retime(processor, 1, 1);
   Contention& contention = *device.contention;
   admit_waiting(contention);
   std::erase(contention.active, &processor);
+  const bool depends_on_others = contention.type->slowdown > 0 || processor.is_leftover;
+  if (depends_on_others && !processor.running.empty()) {
+    contention.active.push_back(&processor);
+  } else {
+    retime(processor, 1, 1);
+  }
   const double others = std::max(1.0, static_cast<double>(device.runs)) - 1;
   const double slowdown = 1 + contention.type->slowdown * others;
-  for (Processor* other : contention.active) retime(*other, slowdown);
-  retime(processor, slowdown);
-  if (!processor.running.empty()) contention.active.push_back(&processor);
+  const double for_leftovers = share_for_leftovers(device);
+  for (Processor* active : contention.active) retime(*active, active->is_leftover ? for_leftovers : 1, slowdown);
 }
 
-void DeviceModel::retime(Processor& processor, double slowdown) {
-  const double rate = processor.wanted > processor.size ? processor.size / processor.wanted : 1;
+/// The part of what they want that leftovers get.
+double DeviceModel::share_for_leftovers(const DeviceState& device) {
+  constexpr double rounding = 1e-9;
+  if (device.in_use <= 1 + rounding) return 1;
+  double wanted = 0;
+  for (const Processor* active : device.contention->active) wanted += active->is_leftover ? active->in_use() : 0;
+  const double left = 1 - (device.in_use - wanted);
+  return left > rounding ? left / wanted : 0;
+}
+
+void DeviceModel::retime(Processor& processor, double part, double slowdown) {
+  const double rate = part * (processor.wanted > processor.size ? processor.size / processor.wanted : 1);
   processor.running.set_rate(slowdown == 1 ? rate : rate / slowdown, agenda_, Call::to<&Processor::finish>(&processor));
 }
 

@@ -15,7 +15,8 @@ namespace kumosim {
 enum class RunEnd : std::uint8_t { done, out_of_memory };
 
 /// Runs work on devices, and meters their use. Runs that want more than their reservation has, or than a time-shared
-/// device has, all slow down alike; an exclusive device takes one at a time.
+/// device has, all slow down alike; an exclusive device takes one at a time. Leftovers, the runs of a reservation
+/// that has been given up, get what the runs of all others leave of the device.
 class DeviceModel {
 public:
   class Seat;
@@ -50,6 +51,7 @@ private:
     EqualShares<Run, Phase::ends> running;
     DeviceModel* model = nullptr;
     DeviceId device;
+    bool is_leftover = false;
     double size = 1;    // of the device
     double wanted = 0;  // of the device, by the running runs
 
@@ -91,6 +93,8 @@ public:
   Run* start(Seat& seat, double seconds, const Completion<RunEnd>& done);
   /// Returns the seconds that it had left.
   double cancel(Run* run);
+  /// The seat's reservation is free for others, and its runs are leftovers from now on.
+  void give_up(Seat& seat);
 
   [[nodiscard]] DeviceLoad load_of(DeviceId device) const;
   /// Of its reservation, or of all of a shared device.
@@ -108,7 +112,7 @@ private:
     std::size_t waiting_runs = 0;
     double waiting_work = 0;
     Amount memory_used = 0;
-    std::vector<Processor*> active;  // that have runs
+    std::vector<Processor*> active;  // that have runs, and whose rates depend on others'
     bool is_billed_by_use = false;
   };
   struct alignas(64) DeviceState {
@@ -125,13 +129,16 @@ private:
     std::size_t runs = 0;
   };
 
+  Contention& contention_of(DeviceId device);
   void begin(Run& run);
   void end(Run& run, double seconds_left);
   void account(const Run& run, double seconds, int sign);
+  void tell(const Run& run, double seconds, int sign);
   void leave_line(Contention& contention, Run& run);
   void admit_waiting(Contention& contention);
   void settle(Processor& processor);
-  void retime(Processor& processor, double slowdown);
+  static double share_for_leftovers(const DeviceState& device);
+  void retime(Processor& processor, double part, double slowdown);
   void finish(Processor& processor);
   void report_soon(Run& run, RunEnd end);
   void report(Run& run);

@@ -77,13 +77,14 @@ public:
     agenda.cancel(first_end_);
     progress_ = progress_at(now);
     updated_ = now;
+    const double old_rate = rate_;
     rate_ = rate;
     has_new_front_ = false;
     if (empty()) return;
-    const double delay = std::max(0.0, front().mark - progress_) / rate;
+    const double left = front().mark - progress_;
     // What was to end in this instant must not slip into the next by rounding.
-    const bool is_due = was_due && delay <= 4 * rounding_at(now);
-    first_end_ = agenda.after(is_due ? 0 : delay, EndPhase, first_end);
+    const bool is_due = left <= 0 || (was_due && left <= 4 * rounding_at(now) * std::max(rate, old_rate));
+    first_end_ = agenda.after(is_due ? 0 : left / rate, EndPhase, first_end);
   }
 
   /// Takes out every piece that is done, in the order in which they came, and hands each to `done`.

@@ -40,14 +40,18 @@ void Links::follow_trace(LinkId link) {
   agenda_.in_background(type.trace[trace.next].time, Phase::failures, Call::to<&Links::follow_trace>(this, link));
 }
 
-void Links::reserve(const Claims& claims, Holder holder, int sign) {
+void Links::reserve(const Claims& claims, int sign) {
   for (const Claim& claim : claims) {
     const ChannelId channel = platform_.resources.channel(claim.resource);
     if (!channel.valid()) continue;
-    reserved_[channel].all += sign * claim.amount;
-    if (holder == Holder::deployment) reserved_[channel].by_deployments += sign * claim.amount;
+    reserved_[channel].by_deployments += sign * claim.amount;
     changed_(channel);
   }
+}
+
+void Links::set_leftovers(ChannelId channel, Amount bits) {
+  reserved_[channel].by_leftovers = bits;
+  changed_(channel);
 }
 
 double Links::rate(ChannelId channel) const {
@@ -56,7 +60,7 @@ double Links::rate(ChannelId channel) const {
 }
 
 double Links::unreserved(ChannelId channel) const {
-  const Amount reserved = reserved_[channel].all;
+  const Amount reserved = reserved_[channel].by_deployments + reserved_[channel].by_leftovers;
   if (fill(reserved, rate(channel))) return 0;
   return rate(channel) - static_cast<double>(reserved) / 8;
 }
@@ -66,7 +70,7 @@ bool Links::is_booked_out(ChannelId channel) const {
 }
 
 double Links::reservation_scale(ChannelId channel) const {
-  const Amount reserved = reserved_[channel].all;
+  const Amount reserved = reserved_[channel].by_deployments;
   if (reserved <= bandwidth_amount(rate(channel))) return 1;
   return rate(channel) * 8 / static_cast<double>(reserved);
 }

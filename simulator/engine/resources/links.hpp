@@ -16,9 +16,13 @@ public:
   Links(const Platform& platform, Agenda& agenda, std::function<void(ChannelId)> changed);
 
   /// Takes (+1) or gives back (-1) the bandwidth among the claims.
-  void reserve(const Claims& claims, Holder holder, int sign);
+  void reserve(const Claims& claims, int sign);
+  /// What leftovers send at when nothing holds them back, in bits a second.
+  void set_leftovers(ChannelId channel, Amount bits);
 
-  /// What reservations leave to shared flows, in bytes a second.
+  /// As its trace has it now, in bytes a second.
+  [[nodiscard]] double rate(ChannelId channel) const;
+  /// What reservations and leftovers leave to shared flows, in bytes a second.
   [[nodiscard]] double unreserved(ChannelId channel) const;
   /// Whether deployments have reserved all of its stated rate, so that shared flows have nothing to wait for.
   [[nodiscard]] bool is_booked_out(ChannelId channel) const;
@@ -38,12 +42,11 @@ private:
     std::size_t next = 0;
   };
   struct Reserved {
-    Amount all = 0;
     Amount by_deployments = 0;
+    Amount by_leftovers = 0;
   };
 
   void follow_trace(LinkId link);
-  [[nodiscard]] double rate(ChannelId channel) const;
 
   const Platform& platform_;
   Agenda& agenda_;

@@ -39,7 +39,9 @@ public:
   [[nodiscard]] double forecast(const Reservation& reservation, double bytes, double start) const;
 
   /// Takes (+1) or gives back (-1) the bandwidth among the claims.
-  void reserve(const Claims& claims, Holder holder, int sign) { links_.reserve(claims, holder, sign); }
+  void reserve(const Claims& claims, int sign) { links_.reserve(claims, sign); }
+  /// Its bandwidth is free for others, and its transfers are leftovers from now on.
+  void give_up(Reservation& reservation) { reserved_.give_up(reservation); }
   [[nodiscard]] ChannelLoad load_of(ChannelId channel) const { return shared_.load_of(channel); }
   /// Whether a transfer waits for a trace to rise.
   [[nodiscard]] bool is_stalled() const { return shared_.is_stalled() || reserved_.is_stalled(); }

@@ -20,7 +20,7 @@ Reservation::Reservation(PreparedRoute& route, double rate, double latency, cons
 
 void Reservation::Hop::finish() { owner->finish(*this); }
 
-ReservedFlows::ReservedFlows(const Platform& platform, const Links& links, Agenda& agenda, Observer& observer,
+ReservedFlows::ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, Observer& observer,
                              TransferSent sent)
     : platform_(platform),
       links_(links),
@@ -30,7 +30,7 @@ ReservedFlows::ReservedFlows(const Platform& platform, const Links& links, Agend
       sent_(sent) {}
 
 void ReservedFlows::start(Transfer& transfer) {
-  if (carried_.empty()) carried_.resize(2 * platform_.links.size());
+  if (traffic_.empty()) traffic_.resize(2 * platform_.links.size());
   transfer.state = Transfer::State::in_reservation;
   transfer.place = 0;
   join(transfer, 0);
@@ -50,19 +50,81 @@ void ReservedFlows::join(Transfer& transfer, std::uint32_t index) {
 }
 
 void ReservedFlows::begin_first(Hop& hop) {
-  const bool is_traced = !platform_.type_of(hop.channel).trace.empty();
-  (is_traced ? sending_traced_[hop.channel] : sending_).push_back(hop);
-  if (reports_sending_) {
-    const Transfer& transfer = hop.transfers.front();
-    const Reservation& reservation = *hop.reservation;
-    const Route channels = reservation.is_circuit_ ? *reservation.route_->channels : Route{hop.channel};
-    observer_.sending_began(
-        {agenda_.now(), &transfer, channels, transfer.size, &reservation, reservation.rate_, reservation.is_circuit_});
-  }
+  line_up(hop);
   set_rate(hop);
+  spread_change(hop);
+}
+
+/// Has the hop counted as sending what is unsent of its first transfer.
+void ReservedFlows::line_up(Hop& hop) {
+  const Reservation& reservation = *hop.reservation;
+  if (reservation.is_leftover_) {
+    sending_leftovers_.push_back(hop);
+  } else {
+    const bool is_traced = !platform_.type_of(hop.channel).trace.empty();
+    (is_traced ? sending_traced_[hop.channel] : sending_).push_back(hop);
+  }
+  count(hop, +1);
+  if (!reports_sending_) return;
+  const Transfer& transfer = hop.transfers.front();
+  const Route channels = reservation.is_circuit_ ? *reservation.route_->channels : Route{hop.channel};
+  observer_.sending_began({agenda_.now(), &transfer, channels, transfer.unsent, &reservation, reservation.rate_,
+                           reservation.is_circuit_, reservation.is_leftover_});
+}
+
+void ReservedFlows::count(const Hop& hop, int sign) {
+  const Reservation& reservation = *hop.reservation;
+  for (const auto& [channel, part] : hop.carriers) {
+    Amount& bits = reservation.is_leftover_ ? traffic_[channel].leftover : traffic_[channel].reserved;
+    bits += sign * bandwidth_amount(reservation.rate_ * part);
+  }
+}
+
+/// Lets leftovers, and the shared flows beside them, follow a hop that has begun or ended.
+void ReservedFlows::spread_change(const Hop& hop) {
+  for (const auto& [channel, part] : hop.carriers) {
+    const Amount leftover = traffic_[channel].leftover;
+    if (leftover > 0 || hop.reservation->is_leftover_) links_.set_leftovers(channel, leftover);
+  }
+}
+
+void ReservedFlows::give_up(Reservation& reservation) {
+  SmallVector<Hop*, 4> sending;
+  for (Hop& hop : reservation.hops_) {
+    if (hop.transfers.empty()) continue;
+    sending.push_back(&hop);
+    Transfer& transfer = hop.transfers.front();
+    transfer.unsent = unsent_of_first(hop);
+    hop.since = agenda_.now();
+    if (reports_sending_) observer_.sending_stopped(agenda_.now(), &transfer, transfer.unsent);
+    count(hop, -1);
+    hop.leave_line();
+  }
+  reservation.is_leftover_ = true;
+  for (Hop* hop : sending) line_up(*hop);
+  for (const Hop* hop : sending) spread_change(*hop);
+}
+
+/// The part of their rates that a channel's leftovers get.
+double ReservedFlows::share_for_leftovers(ChannelId channel) const {
+  const Link& link = platform_.links[Platform::link_of(channel)];
+  const Fabric* fabric = link.role == Link::Role::cable ? &platform_.fabrics[link.from] : nullptr;
+  double capacity = 8 * links_.rate(channel);
+  if (fabric != nullptr && fabric->has_circuits())
+    capacity = 8 * fabric->circuit_rate() * static_cast<double>(fabric->slots * fabric->type->stdm->lanes);
+  const Traffic& traffic = traffic_[channel];
+  const double left = capacity - static_cast<double>(traffic.reserved) * links_.reservation_scale(channel);
+  const auto wanted = static_cast<double>(traffic.leftover);
+  if (left >= wanted * (1 - 1e-9)) return 1;
+  return left > 1e-5 * capacity ? left / wanted : 0;  // less is only what rounding to whole bits has left
 }
 
 double ReservedFlows::rate_of(const Reservation& reservation, const Hop& hop) const {
+  if (reservation.is_leftover_) {
+    double least = 1;
+    for (const auto& [channel, part] : hop.carriers) least = std::min(least, share_for_leftovers(channel));
+    return reservation.rate_ * least;
+  }
   if (!reservation.route_->delay_varies) return reservation.rate_;
   return reservation.rate_ * links_.reservation_scale(hop.channel);
 }
@@ -80,12 +142,13 @@ double ReservedFlows::unsent_of_first(const Hop& hop) const {
 
 void ReservedFlows::end_first(Hop& hop, double unsent) {
   Transfer& transfer = hop.transfers.front();
-  for (const auto& [channel, part] : hop.carriers) carried_[channel] += (transfer.size - unsent) * part;
+  for (const auto& [channel, part] : hop.carriers) traffic_[channel].carried += (transfer.size - unsent) * part;
   if (reports_sending_) observer_.sending_stopped(agenda_.now(), &transfer, unsent);
   transfer.leave_line();
   hop.leave_line();
+  count(hop, -1);
   hop.queued_bytes -= transfer.size;
-  if (!hop.transfers.empty()) begin_first(hop);
+  hop.transfers.empty() ? spread_change(hop) : begin_first(hop);
 }
 
 void ReservedFlows::finish(Hop& hop) {
@@ -108,15 +171,19 @@ double ReservedFlows::cancel(Transfer& transfer) {
   return &hop == &hops.back() ? unsent : transfer.size;
 }
 
+void ReservedFlows::follow_change(Hop& hop) {
+  if (hop.rate == rate_of(*hop.reservation, hop) || agenda_.is_due(hop.end)) return;
+  hop.transfers.front().unsent = unsent_of_first(hop);
+  agenda_.cancel(hop.end);
+  set_rate(hop);
+}
+
 void ReservedFlows::refresh(ChannelId channel) {
-  const auto hops = sending_traced_.find(channel);
-  if (hops == sending_traced_.end()) return;
-  for (Hop& hop : hops->second) {
-    if (hop.rate == rate_of(*hop.reservation, hop) || agenda_.is_due(hop.end)) continue;
-    hop.transfers.front().unsent = unsent_of_first(hop);
-    agenda_.cancel(hop.end);
-    set_rate(hop);
+  if (const auto hops = sending_traced_.find(channel); hops != sending_traced_.end()) {
+    for (Hop& hop : hops->second) follow_change(hop);
   }
+  if (traffic_.empty() || traffic_[channel].leftover == 0) return;
+  for (Hop& hop : sending_leftovers_) follow_change(hop);
 }
 
 ChannelId ReservedFlows::first_needed(const Transfer& transfer) {
@@ -141,13 +208,16 @@ double ReservedFlows::forecast(const Reservation& reservation, double bytes, dou
 }
 
 bool ReservedFlows::is_stalled() const {
-  return std::ranges::any_of(sending_traced_, [](const auto& entry) {
-    return std::ranges::any_of(entry.second, [](const Hop& hop) { return hop.rate == 0; });
-  });
+  const auto any_stands = [](const Line<Hop>& hops) {
+    return std::ranges::any_of(hops, [](const Hop& hop) { return hop.rate == 0; });
+  };
+  return any_stands(sending_leftovers_) ||
+         std::ranges::any_of(sending_traced_, [&](const auto& entry) { return any_stands(entry.second); });
 }
 
 void ReservedFlows::add_carried(std::vector<double>& channel_bytes) const {
-  for (std::size_t channel = 0; channel < carried_.size(); ++channel) channel_bytes[channel] += carried_[channel];
+  for (std::size_t channel = 0; channel < traffic_.size(); ++channel)
+    channel_bytes[channel] += traffic_[channel].carried;
   const auto add_progress = [&](const Line<Hop>& hops) {
     for (const Hop& hop : hops) {
       const double sent = hop.transfers.front().size - unsent_of_first(hop);
@@ -155,6 +225,7 @@ void ReservedFlows::add_carried(std::vector<double>& channel_bytes) const {
     }
   };
   add_progress(sending_);
+  add_progress(sending_leftovers_);
   for (const auto& [channel, hops] : sending_traced_) add_progress(hops);
 }
 

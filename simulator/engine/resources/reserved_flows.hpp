@@ -48,17 +48,20 @@ private:
   double rate_;
   double circuit_latency_ = 0;
   bool is_circuit_ = false;
+  bool is_leftover_ = false;
   std::vector<Hop> hops_;
 };
 
 /// Sends transfers through reservations. A trace that falls below what is reserved slows them, in mid-transfer too.
+/// Leftovers, the transfers of a reservation that has been given up, get what those of all others leave of each link.
 class ReservedFlows {
 public:
-  ReservedFlows(const Platform& platform, const Links& links, Agenda& agenda, Observer& observer, TransferSent sent);
+  ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, Observer& observer, TransferSent sent);
 
   void start(Transfer& transfer);
   /// Returns the bytes that had not crossed the last hop.
   double cancel(Transfer& transfer);
+  void give_up(Reservation& reservation);
   /// Call when a channel's rate or reservations have changed.
   void refresh(ChannelId channel);
 
@@ -72,24 +75,36 @@ public:
 private:
   using Hop = Reservation::Hop;
   friend Hop;
+  struct Traffic {
+    double carried = 0;  // by hops that have ended
+    // Bits a second that are being sent, if nothing holds them back.
+    Amount reserved = 0;
+    Amount leftover = 0;
+  };
 
   void join(Transfer& transfer, std::uint32_t hop);
   void begin_first(Hop& hop);
+  void line_up(Hop& hop);
+  void count(const Hop& hop, int sign);
+  void spread_change(const Hop& hop);
   void set_rate(Hop& hop);
+  void follow_change(Hop& hop);
   void end_first(Hop& hop, double unsent);
   void finish(Hop& hop);
   [[nodiscard]] double rate_of(const Reservation& reservation, const Hop& hop) const;
+  [[nodiscard]] double share_for_leftovers(ChannelId channel) const;
   [[nodiscard]] double unsent_of_first(const Hop& hop) const;
 
   const Platform& platform_;
-  const Links& links_;
+  Links& links_;
   Agenda& agenda_;
   Observer& observer_;
   bool reports_sending_;
   TransferSent sent_;
   Line<Hop> sending_;                                          // over channels that have no trace
   std::unordered_map<std::size_t, Line<Hop>> sending_traced_;  // by channel
-  std::vector<double> carried_;                                // empty until something is sent
+  Line<Hop> sending_leftovers_;
+  std::vector<Traffic> traffic_;  // by channel; empty until something is sent
 };
 
 }  // namespace kumosim

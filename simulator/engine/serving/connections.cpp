@@ -76,6 +76,12 @@ Connections::Reservations Connections::connect(ServingContext& context, const De
   return dropped;
 }
 
+void Connections::give_up_room(NetworkModel& network) {
+  for (const Own& own : own_) {
+    if (own.reservation) network.give_up(*own.reservation);
+  }
+}
+
 const std::vector<double>& Connections::leads(const Invocation& invocation) {
   return invocation.origin_site.valid() ? approach(invocation.origin()).leads : approaches_->leads;
 }

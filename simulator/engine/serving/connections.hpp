@@ -24,6 +24,7 @@ public:
   /// Follows the deployment's replica as it is now. Returns the reservations that it no longer has, which must live
   /// until their transfers have been cancelled.
   Reservations connect(ServingContext& context, const Deployment& deployment, std::size_t replica);
+  void give_up_room(NetworkModel& network);
 
   [[nodiscard]] Access access(std::size_t connection, const Invocation& invocation) {
     const Own& own = own_[connection];

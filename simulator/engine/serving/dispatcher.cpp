@@ -96,7 +96,7 @@ void Dispatcher::submit(Invocation& invocation) {
 /// A new invocation finds the deployment down, or every place that it could come from cut off.
 void Dispatcher::turn_away(Invocation& invocation) {
   if (!has_open_server()) return conclude(invocation, nullptr, Failure::unavailable);
-  hold({invocation, latest_, true});
+  hold({invocation, latest_, application_->serving.retries, true});
 }
 
 /// Null if no replica can take it.
@@ -160,7 +160,7 @@ bool Dispatcher::has_open_server() const {
 }
 
 void Dispatcher::take_back(const Invocation& invocation, const ReplicaServer& server, bool was_killed) {
-  hold({invocation, {server.site(), server.tier(), server.index()}, was_killed});
+  hold({invocation, {server.site(), server.tier(), server.index()}, server.application().serving.retries, was_killed});
 }
 
 Dispatcher::Holding& Dispatcher::holding() {
@@ -198,7 +198,7 @@ void Dispatcher::retry_held() {
 /// Once admitted, an invocation is not turned away by a full queue.
 void Dispatcher::retry(Held& held) {
   Invocation& invocation = held.invocation;
-  const std::size_t allowed = application_->serving.retries;
+  const std::size_t allowed = held.retries_allowed;
   if (held.was_killed) {
     if (has_ended_ || invocation.retries >= allowed) return report(invocation, held.last, 0, Failure::hardware);
     ++invocation.retries;
@@ -206,7 +206,7 @@ void Dispatcher::retry(Held& held) {
   if (has_ended_) return report(invocation, held.last, 0, Failure::deployment_ended);
   if (ReplicaServer* server = choose(invocation)) return server->submit(invocation);
   if (allowed == 0) return report(invocation, held.last, 0, Failure::unavailable);
-  holding().held.push_back({invocation, held.last, false});
+  holding().held.push_back({invocation, held.last, allowed, false});
   context_.owner.awaits_repair(request_);
 }
 

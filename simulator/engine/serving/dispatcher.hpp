@@ -62,6 +62,7 @@ private:
   struct Held {
     Invocation invocation;
     Whereabouts last;
+    std::size_t retries_allowed;  // by the application that it was in, which may not be the one that takes it next
     bool was_killed;
   };
   /// What waits to start again. Most deployments never have any.

@@ -88,6 +88,11 @@ std::list<Invocation> ReplicaServer::close() {
   return std::exchange(queue_->invocations, {});
 }
 
+void ReplicaServer::give_up_room() {
+  for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) tasks_[instance].give_up_room();
+  connections_.give_up_room(context_->network);
+}
+
 void ReplicaServer::submit(const Invocation& invocation) {
   if (can_begin()) return begin(invocation);
   if (!queue_) queue_ = std::make_unique<Queue>();

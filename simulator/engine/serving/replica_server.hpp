@@ -57,6 +57,8 @@ public:
   void resume();
   /// Takes no more, and returns those that were queued.
   std::list<Invocation> close();
+  /// Its runs and transfers become leftovers.
+  void give_up_room();
 
   // The ways in which an attempt ends.
   void complete(Attempt& attempt);

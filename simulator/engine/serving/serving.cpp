@@ -49,27 +49,18 @@ void Serving::close(RequestId request, std::size_t replica) {
   if (Service* service = find(request)) service->dispatcher.close(replica);
 }
 
-LeftoverId Serving::stop(RequestId request, std::size_t replica) {
+void Serving::stop(RequestId request, std::size_t replica) {
   Service* service = find(request);
-  if (service == nullptr) return {};
+  if (service == nullptr) return;
   std::unique_ptr<ReplicaServer> server = service->dispatcher.remove(replica);
   if (!server->is_busy()) {
     ended_servers_.push_back(std::move(server));
-    free_soon();
-    return {};
+    return free_soon();
   }
+  server->give_up_room();
   if (server->is_paused()) server->resume();
-  const LeftoverId id(leftovers_made_);
-  ++leftovers_made_;
-  leftover_ids_.emplace(server.get(), id);
-  leftovers_.emplace(id, std::move(server));
-  return id;
-}
-
-void Serving::evict(LeftoverId leftover) {
-  ReplicaServer& server = *leftovers_.at(leftover);
-  server.pause(0);  // so that none starts in the place of another
-  while (server.is_busy()) server.displace(server.attempts().front());
+  const ReplicaServer* key = server.get();
+  leftovers_.emplace(key, std::move(server));
 }
 
 void Serving::end(RequestId request) {
@@ -81,13 +72,10 @@ void Serving::end(RequestId request) {
 }
 
 void Serving::drained(ReplicaServer& server) {
-  const auto known = leftover_ids_.find(&server);
-  if (known == leftover_ids_.end()) return listener_->replica_drained();
-  const LeftoverId id = known->second;
-  leftover_ids_.erase(known);
-  ended_servers_.push_back(std::move(leftovers_.extract(id).mapped()));
+  auto leftover = leftovers_.extract(&server);
+  if (leftover.empty()) return listener_->replica_drained();
+  ended_servers_.push_back(std::move(leftover.mapped()));
   free_soon();
-  listener_->leftover_ended(id);
 }
 
 void Serving::all_ended(RequestId request) {

@@ -7,9 +7,6 @@
 
 namespace kumosim {
 
-/// Names the work that a stopped replica has left behind.
-using LeftoverId = Id<struct LeftoverTag>;
-
 /// The data plane as the Cluster sees it: it keeps the clients, dispatcher and replica servers of every deployment
 /// that is invoked, and follows what happens to their replicas. For any other deployment it does nothing.
 class Serving final : private ServingContext::Owner {
@@ -21,7 +18,6 @@ public:
     virtual void all_ended(RequestId request) = 0;
     /// A broken replica has no work in progress any more.
     virtual void replica_drained() = 0;
-    virtual void leftover_ended(LeftoverId leftover) = 0;
 
   protected:
     ~Listener() = default;
@@ -49,10 +45,8 @@ public:
   void resume(RequestId request, std::size_t replica);
   /// It takes no more invocations until it is moved.
   void close(RequestId request, std::size_t replica);
-  /// Its invocations in progress go on as a leftover, which is returned if there are any.
-  LeftoverId stop(RequestId request, std::size_t replica);
-  /// Its invocations begin again elsewhere, or fail if their deployment has left.
-  void evict(LeftoverId leftover);
+  /// Its invocations in progress go on as leftovers: with what others leave of the room that it had.
+  void stop(RequestId request, std::size_t replica);
   /// Call once all its replicas have stopped for good.
   void end(RequestId request);
 
@@ -90,9 +84,7 @@ private:
   ServingContext context_;
   Listener* listener_ = nullptr;
   std::vector<std::unique_ptr<Service>> services_;  // by request; empty until one is invoked
-  std::map<LeftoverId, std::unique_ptr<ReplicaServer>> leftovers_;
-  std::map<const ReplicaServer*, LeftoverId> leftover_ids_;
-  std::size_t leftovers_made_ = 0;
+  std::map<const ReplicaServer*, std::unique_ptr<ReplicaServer>> leftovers_;
   std::set<RequestId> awaiting_repair_;
   // These may still be in use further up the stack when they end.
   std::vector<std::unique_ptr<ReplicaServer>> ended_servers_;

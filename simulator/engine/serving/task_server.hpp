@@ -22,6 +22,9 @@ public:
   void bind(const Binding& binding, double loading);
   /// What was loaded on its device is gone.
   void unload() { is_lost_ = true; }
+  void give_up_room() {
+    if (device_.valid()) context_->devices.give_up(seat_);
+  }
   /// Call when its replica has paused or resumed.
   void suspend_jobs();
   void start_waiting() { start_waiting(false); }

@@ -87,11 +87,12 @@ void Accounts::count_run(const RunEvent& run, int sign) {
   const double time = within_window(run.now);
   Account& account = accounts_[run.request];
   settle(account, time);
-  count_part(time, account, run.device, run.demand.load, sign);
+  const double part = std::max(run.demand.load, run.demand.fraction);
+  count_part(time, account, run.device, part, sign);
   account.runs += static_cast<std::uint32_t>(sign);
   run_prices_.resize(accounts_.size());
   double& price = run_prices_[run.request];
-  price = account.runs == 0 ? 0 : price + sign * type.price * run.demand.load;
+  price = account.runs == 0 ? 0 : price + sign * type.price * part;
 }
 
 void Accounts::close(double end, const std::vector<Deployment>& deployments) {
