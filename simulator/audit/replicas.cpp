@@ -99,7 +99,12 @@ private:
     const bool has_new_source = std::ranges::any_of(workload.source_moves, [&](const SourceMove& move) {
       return move.to == deployment.request.source && std::abs(move.time - evidence_.now) <= evidence_.time_slack();
     });
-    return deployment.has_left() || is_fallback || has_new_source || has_lost_a_part(deployment, replica);
+    const auto must_be_at_source = [](const Task& task) { return task.at_source; };
+    const bool may_be_stranded =
+        !workload.source_moves.empty() &&
+        std::ranges::any_of(workload.application_of(deployment.request).graph.tasks, must_be_at_source);
+    return deployment.has_left() || is_fallback || has_new_source || may_be_stranded ||
+           has_lost_a_part(deployment, replica);
   }
 
   void check_parts(const Deployment& deployment) const {

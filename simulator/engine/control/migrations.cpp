@@ -77,6 +77,17 @@ void Migrations::move_at_once(std::vector<Move>& moves, std::size_t first_record
   }
 }
 
+/// Slots stay as they are, since they cannot be promised.
+Ledger Migrations::ledger_afterwards() const {
+  Ledger ledger = context_.cluster.ledger();
+  for (const Migration& migration : migrations_) {
+    for (const Claim& claim : migration.will_free()) {
+      if (!ledger.is_slot_word(claim.resource)) ledger.release({claim});
+    }
+  }
+  return ledger;
+}
+
 bool Migrations::can_begin(const Migration& migration) const {
   return std::ranges::all_of(migration.needs(),
                              [&](const Claim& claim) { return context_.cluster.is_really_free(claim); });

@@ -16,6 +16,8 @@ public:
   /// The moves must have been verified together. `round` counts from 1, and is 0 outside rounds.
   void submit(std::vector<Move> moves, std::string_view cause, std::size_t round);
   [[nodiscard]] bool are_under_way() const { return !migrations_.empty(); }
+  /// The ledger as it will be when they have all arrived.
+  [[nodiscard]] Ledger ledger_afterwards() const;
 
   /// Keeps the room that moves are freeing for a request that is not yet placed, as long as it can still come free.
   void promise_to(RequestId newcomer, const Claims& claims);

@@ -1,6 +1,7 @@
 #include "engine/control/reconciler.hpp"
 
 #include "engine/control/open_replica.hpp"
+#include "engine/control/verification.hpp"
 #include "model/prediction.hpp"
 
 namespace kumosim {
@@ -37,12 +38,14 @@ Reconciler::Reconciler(const ControlContext& context, const Serving& serving, co
       serving_(serving),
       healthy_(healthy),
       migrations_(migrations),
-      repair_(context, serving) {
+      following_(context, migrations),
+      repair_(context, serving, following_) {
   cluster_.add_listener(*this);
 }
 
 void Reconciler::changed(const Deployment& deployment) {
   const RequestId id = deployment.request.id;
+  following_.note(deployment);
   if (deployment.has_left()) {
     unsettled_.erase(id);
     last_move_attempts_.erase(id);
@@ -96,6 +99,8 @@ void Reconciler::reconcile() {
     if (!cluster_[id].has_left()) repair_.repair(id);
   }
   std::erase_if(unsettled_, [&](RequestId id) { return is_settled(cluster_[id]); });
+  if (context_.window != Window::over && !context_.scenario.workload.source_moves.empty())
+    following_.follow(unsettled_);
   // Of like deployments that are down, only the first is tried in vain.
   std::set<std::tuple<RequestShape, const Application*, std::size_t>> hopeless;
   for (const RequestId id : std::vector(unsettled_.begin(), unsettled_.end())) {
@@ -107,7 +112,7 @@ void Reconciler::reconcile() {
     const std::tuple likeness{deployment.request.shape(), &context_.scenario.workload.asked_by(deployment.request),
                               std::size_t{deployment.placement.site}};
     const auto is_stopped = [](const ReplicaStatus& replica) { return replica.state == ReplicaStatus::State::stopped; };
-    const bool holds_nothing = std::ranges::all_of(deployment.replicas, is_stopped);
+    const bool holds_nothing = !deployment.is_moving() && std::ranges::all_of(deployment.replicas, is_stopped);
     if (holds_nothing && hopeless.contains(likeness)) continue;
     if (!improve(id) && holds_nothing) hopeless.insert(likeness);
   }

@@ -37,6 +37,7 @@ private:
   const Serving& serving_;
   const Planner& healthy_;
   Migrations& migrations_;
+  Following following_;
   Repair repair_;
   std::set<RequestId> newly_broken_;
   std::set<RequestId> unsettled_;

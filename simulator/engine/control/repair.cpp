@@ -6,13 +6,6 @@
 
 namespace kumosim {
 
-std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,
-                                              const ClusterView& view) {
-  std::optional<Placement> placement = scenario.policies.placement->place(request, view).placement;
-  if (placement) verify(request, *placement, view);
-  return placement;
-}
-
 Placement placement_of(const Deployment& deployment, std::size_t replica) {
   Placement alone;
   alone.site = deployment.placement.site;
@@ -21,8 +14,8 @@ Placement placement_of(const Deployment& deployment, std::size_t replica) {
   return alone;
 }
 
-Repair::Repair(const ControlContext& context, const Serving& serving)
-    : context_(context), cluster_(context.cluster), serving_(serving) {}
+Repair::Repair(const ControlContext& context, const Serving& serving, Following& following)
+    : context_(context), cluster_(context.cluster), serving_(serving), following_(following) {}
 
 void Repair::note(const change::Break& broken) {
   Damage& damage = damage_[{broken.request, broken.replica}];
@@ -41,7 +34,8 @@ void Repair::forget(RequestId id) {
 std::vector<std::size_t> Repair::missing_replicas(RequestId id) const {
   std::vector<std::size_t> missing;
   for (std::size_t replica = 0; replica < cluster_[id].replicas.size(); ++replica) {
-    if (!cluster_[id].replicas[replica].is_alive()) missing.push_back(replica);
+    const ReplicaStatus& status = cluster_[id].replicas[replica];
+    if (!status.is_alive() && !status.moving) missing.push_back(replica);
   }
   return missing;
 }
@@ -49,12 +43,12 @@ std::vector<std::size_t> Repair::missing_replicas(RequestId id) const {
 bool Repair::repair(RequestId id) {
   const Deployment& deployment = cluster_[id];
   const ApplicationId asked = context_.scenario.workload.requests[id].application;
-  const auto is_down = [&] { return deployment.status == Status::down; };
+  const auto is_down = [&] { return deployment.status == Status::down && !deployment.is_moving(); };
   bool found = false;
   for (const std::size_t replica : missing_replicas(id))
     found |= mend(id, replica, true) || reconnect_to_source(id, replica);
-  if (is_down()) found |= place_whole(id, asked);
-  if (deployment.replicas.size() > 1) {
+  if (is_down() && !following_.is_stranded(id)) found |= place_whole(id, asked);
+  if (deployment.replicas.size() > 1 || following_.is_stranded(id)) {
     for (const std::size_t replica : missing_replicas(id)) found |= place_anew(id, replica);
   }
   if (is_down()) found |= fall_back(id);
@@ -77,8 +71,7 @@ bool Repair::mend(RequestId id, std::size_t replica, bool within_limits) {
   return true;
 }
 
-/// A replica whose source has moved serves from afar, outside its limits, until it has followed. One with a task that
-/// must be at the source does so only if there is room for it there.
+/// A replica whose source has moved serves from afar, outside its limits, until it has followed.
 bool Repair::reconnect_to_source(RequestId id, std::size_t replica) {
   const auto damage = damage_.find({id, replica});
   if (damage == damage_.end() || damage->second.has_failure) return false;
@@ -86,7 +79,6 @@ bool Repair::reconnect_to_source(RequestId id, std::size_t replica) {
   const OpenReplica open(cluster_.view_without(cluster_.claims_of(id, replica)), id, replica);
   Placement afar = placement_of(cluster_[id], replica);
   if (!open.view().planner.reconnect(open.request(), open.view().ledger, afar)) return false;
-  if (!ask_placement_policy(context_.scenario, open.request(), open.view())) return false;
   resettle(id, replica, std::move(afar.replicas[0]));
   return true;
 }
@@ -155,6 +147,7 @@ Replica Repair::still_loaded(RequestId id, std::size_t replica) const {
 /// Work in progress goes on in the repaired replica only if no task has to leave a device that still works. A repair
 /// copies no state, so otherwise that work finishes where it is.
 void Repair::resettle(RequestId id, std::size_t replica, Replica to) {
+  if (following_.fetch_state(id, replica, to)) return;
   const Replica loaded = still_loaded(id, replica);
   const TaskGraph& graph = context_.application_of(id).graph;
   const double loading = reload_time(context_.scenario.platform, to, loaded);

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "engine/control/context.hpp"
+#include "engine/control/following.hpp"
 
 namespace kumosim {
 
@@ -12,7 +12,7 @@ namespace kumosim {
 /// fallback, or its replicas are mended outside its limits. What is left stops once its work in progress has ended.
 class Repair {
 public:
-  Repair(const ControlContext& context, const Serving& serving);
+  Repair(const ControlContext& context, const Serving& serving, Following& following);
 
   /// Takes note of what a replica has lost, which may have recovered by the time that it is repaired.
   void note(const change::Break& broken);
@@ -42,13 +42,11 @@ private:
   ControlContext context_;
   Cluster& cluster_;
   const Serving& serving_;
+  Following& following_;
   std::map<ReplicaKey, Damage> damage_;
   std::map<RequestId, Placement> before_fallback_;
 };
 
-/// What the placement policy chooses, verified.
-std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,
-                                              const ClusterView& view);
 /// A placement of one of a deployment's replicas alone.
 Placement placement_of(const Deployment& deployment, std::size_t replica);
 

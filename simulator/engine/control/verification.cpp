@@ -114,4 +114,11 @@ void verify(const Request& request, Placement& placement, const ClusterView& clu
   }
 }
 
+std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,
+                                              const ClusterView& view) {
+  std::optional<Placement> placement = scenario.policies.placement->place(request, view).placement;
+  if (placement) verify(request, *placement, view);
+  return placement;
+}
+
 }  // namespace kumosim

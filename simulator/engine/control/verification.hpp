@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/cluster_view.hpp"
+#include "policy/scenario.hpp"
 
 /// A policy's decision is checked against the platform, the requests' limits and the ledger, and its claims and metrics
 /// are derived anew. A bad one ends the run with an error that names the policy and the request.
@@ -14,5 +14,9 @@ void verify(std::vector<Move>& moves, const ClusterView& cluster, std::string_vi
 
 /// One choice of the placement policy, for a request that holds nothing in this view.
 void verify(const Request& request, Placement& placement, const ClusterView& cluster);
+
+/// What the placement policy chooses, verified.
+std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,
+                                              const ClusterView& view);
 
 }  // namespace kumosim

@@ -47,15 +47,20 @@ void TaskServer::suspend_jobs() {
   for (auto attempt = replica_->attempts().rbegin(); attempt != replica_->attempts().rend(); ++attempt) {
     Job* job = attempt->step(instance_).job;
     if (job == nullptr || job->run == nullptr) continue;
-    const double started = job->run->started();
-    const double seconds = job->run->seconds();
-    const double seconds_left = context_->devices.cancel(job->run);
-    if (seconds_left < seconds) report(*job, started);
-    if (seconds > 0) job->part_left *= seconds_left / seconds;
-    job->run = nullptr;
+    cancel_run(*job);
     backlog_->suspended.push_back(job);
   }
   std::reverse(backlog_->suspended.begin() + static_cast<std::ptrdiff_t>(first), backlog_->suspended.end());
+}
+
+/// The job keeps the part of its work that is left.
+void TaskServer::cancel_run(Job& job) {
+  const double started = job.run->started();
+  const double seconds = job.run->seconds();
+  const double seconds_left = context_->devices.cancel(job.run);
+  job.run = nullptr;
+  if (seconds_left < seconds) report(job, started);
+  if (seconds > 0) job.part_left *= seconds_left / seconds;
 }
 
 TaskServer::Backlog& TaskServer::backlog() {
@@ -184,8 +189,11 @@ void TaskServer::withdraw(Attempt& attempt) {
   attempt.step(instance_) = {nullptr, 0, StepState::done};
   if (step.state == StepState::in_job) {
     auto& attempts = step.job->attempts;
-    attempts.erase(std::ranges::find(attempts, &attempt));
-    if (attempts.empty()) drop(*step.job);
+    if (attempts.size() == 1) {
+      drop(*step.job);
+    } else {
+      attempts.erase(std::ranges::find(attempts, &attempt));
+    }
   } else {
     count_expected(attempt, -1);
   }
@@ -198,7 +206,7 @@ void TaskServer::withdraw(Attempt& attempt) {
 
 void TaskServer::drop(Job& job) {
   if (job.run != nullptr) {
-    context_->devices.cancel(job.run);
+    cancel_run(job);
   } else {
     std::erase(backlog_->suspended, &job);
   }

@@ -72,6 +72,7 @@ private:
   void add_to(Job& job, Attempt& attempt);
   void run(Job& job);
   void report(const Job& job, double started) const;
+  void cancel_run(Job& job);
   void drop(Job& job);
   [[nodiscard]] double own_input(double input) const { return input / static_cast<double>(task_->parts); }
   [[nodiscard]] double expected_seconds() const {

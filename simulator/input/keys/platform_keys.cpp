@@ -37,9 +37,9 @@ void declare_trace(Value& value, std::vector<LinkChange>& trace) {
     item.key("at", "When the change happens.", change.time, Unit::time, required);
     double bandwidth = 0;
     double latency = 0;
-    if (item.key("bandwidth", "From then on; 0 stalls its transfers.", bandwidth, Unit::bandwidth))
+    if (item.key("bandwidth", "From then on; 0 stalls its transfers. Default: as it was.", bandwidth, Unit::bandwidth))
       change.bandwidth = bandwidth;
-    if (item.key("latency", "From then on.", latency, Unit::time)) change.latency = latency;
+    if (item.key("latency", "From then on. Default: as it was.", latency, Unit::time)) change.latency = latency;
   });
   value.check([&] {
     if (!file.empty()) trace = load_link_trace(file);
