@@ -1,0 +1,19 @@
+# Prices 1 a second. job starts at the edge (speed 2). At 10 a request pinned to the edge makes room: copy 10-20, pause 20-25.
+# 40 done by 20; 60 left in the cloud: 25-85. Newcomer 25-45 (wait 15). Third (12) gets the edge 45-55 (wait 33). Mean 48/3.
+# Bill 85+20+10; availability 110/115; energy 30*85+20*200+60*100.
+platform:
+  sites:
+    cloud:
+      nodes: {n: {devices: [{kind: gpu, capacity: 16 GB, price: 3600/h, power: {idle: 10 W, busy: 110 W}}]}}
+    edge:
+      uplink: {to: cloud, bandwidth: 8 Mbps}
+      nodes: {n: {devices: [{kind: gpu, capacity: 16 GB, speed: 2, price: 3600/h, power: {idle: 20 W, busy: 220 W}}]}}
+workload:
+  applications:
+    hold: {tasks: {t: {device: gpu, time: 1 s}}}
+    job: {tasks: {t: {device: gpu, time: 100 s}}, state: 10 MB, downtime: 5 s, invocations: {count: 1}}
+  requests:
+    - {application: job, source: edge, lifetime: until-done}
+    - {application: hold, source: edge, pin: edge, start: 10 s, lifetime: 20 s}
+    - {application: hold, source: edge, start: 12 s, lifetime: 10 s}
+policies: {placement: make-room, queue: easy}
