@@ -120,7 +120,7 @@ def draw_graph(dice, has_fabric, has_origins):
     names = ["first", "second", "third"][:dice.choice([2, 3] if is_on_fabric else [1, 1, 1, 2, 2, 3])]
     choices = [["fpga"]] if is_on_fabric else [["cpu"], ["gpu"], ["cpu", "gpu"]]
     tasks = {name: draw_task(dice, dice.choice(choices)) for name in names}
-    if not is_on_fabric and not has_origins and dice.chance(0.15):
+    if not is_on_fabric and not has_origins and dice.chance(0.25):
         tasks["first"]["at"] = "source"
     flows = [draw_flow(dice, dice.choice(names[:index]), name, True) for index, name in enumerate(names) if index > 0]
     if len(names) == 3 and dice.chance(0.3):
