@@ -10,8 +10,8 @@
 namespace kumosim {
 namespace {
 
-constexpr std::array<std::string_view, 7> causes{"no_device",   "no_route",  "response_time_limit", "price_limit",
-                                                 "device_full", "link_full", "slots_full"};
+constexpr std::array<std::string_view, 7> obstacle_names{
+    "no_device", "no_route", "response_time_limit", "price_limit", "device_full", "link_full", "slots_full"};
 
 std::string kinds_of(const Application& application) {
   std::set<std::string_view> kinds;
@@ -71,11 +71,11 @@ Rejection explain_rejection(const Planner& planner, const Request& request, cons
     rejection.cause = "policy";
     rejection.reason = "the policy declined it";
   } else if (obstacles.empty()) {
-    rejection.cause = causes[0];
+    rejection.cause = obstacle_names[0];
     rejection.reason = missing_device(planner.workload().application_of(request));
   } else {
     rejection.cause =
-        causes.at(static_cast<std::size_t>(std::ranges::max_element(obstacles, {}, &Obstacle::kind)->kind));
+        obstacle_names.at(static_cast<std::size_t>(std::ranges::max_element(obstacles, {}, &Obstacle::kind)->kind));
     const auto is_full = [&](const Obstacle& obstacle) {
       return obstacle.kind == Obstacle::Kind::device_full &&
              std::ranges::any_of(planner.platform().devices_in(obstacle.site),

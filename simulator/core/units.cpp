@@ -92,7 +92,8 @@ Factor factor_of(std::string_view unit, Unit kind, std::string& currency) {
       return bytes_in(unit);
     case Unit::bandwidth:
       if (unit.ends_with("BPS")) throw ValueError(in_quotes(unit) + " may mean bits or bytes; write as Mbps or MB/s");
-      return lower.ends_with("ps") ? bytes_in(unit.substr(0, unit.size() - 2), true) : quotient(unit, bytes, seconds_in);
+      return lower.ends_with("ps") ? bytes_in(unit.substr(0, unit.size() - 2), true)
+                                   : quotient(unit, bytes, seconds_in);
     case Unit::frequency:
       if (lower.ends_with("hz")) return look_up(lower, {{"hz", 1}, {"khz", 1e3}});
       return quotient(

@@ -174,7 +174,7 @@ private:
   DeviceModel devices_;
   NetworkModel network_;
   RealLoad load_;
-  Serving::Ground ground_;
+  Ground ground_;
   Serving serving_;
   Cluster cluster_;
   ControlContext control_;

@@ -30,11 +30,11 @@ Summary summarise_with_hindsight(const Finished& run, const std::vector<Group>& 
 }  // namespace
 
 RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_progress) {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point started = Clock::now();
+  using std::chrono::steady_clock;
+  const steady_clock::time_point started = steady_clock::now();
   Recorder recorder(loaded.scenario, loaded.output, folder, shows_progress);
   const Outcome outcome = simulate_and_record(loaded.scenario, recorder);
-  const Clock::time_point simulated = Clock::now();
+  const steady_clock::time_point simulated = steady_clock::now();
 
   const Finished run{loaded.scenario, outcome, recorder};
   const std::vector<Group> groups = summarise_groups(run);
@@ -52,7 +52,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   Summary timing;
   timing.add("simulation_wall_s", std::chrono::duration<double>(simulated - started).count());
   timing.add("rounds_wall_s", in_rounds);
-  timing.add("results_wall_s", std::chrono::duration<double>(Clock::now() - simulated).count());
+  timing.add("results_wall_s", std::chrono::duration<double>(steady_clock::now() - simulated).count());
   timing.add("flows_solved_by_simgrid", outcome.simgrid_flows);
   write_file(folder / "timing.json", timing.json());
   return result;

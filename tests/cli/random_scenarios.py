@@ -166,7 +166,8 @@ def draw_requests(dice, application):
     stream = {"application": application, "source": dice.choice(sources),
               "count": dice.randint(1, 5), "every": dice.duration(1, 2, 5), "start": dice.seconds(0.1, 1, 2, 10),
               "minimize": dice.choice(["price", "response_time"])}
-    stream |= dice.some(0.7, lifetime=dice.choice([dice.duration(5, 10, 20, 40), dice.seconds(0, 15, 15), "until-done"]))
+    lifetimes = [dice.duration(5, 10, 20, 40), dice.seconds(0, 15, 15), "until-done"]
+    stream |= dice.some(0.7, lifetime=dice.choice(lifetimes))
     stream |= dice.some(0.05, pin="cloud")
     return stream | dice.some(0.15, max_response_time=dice.seconds(3, 5, 8), estimate_factor=dice.choice([0.5, 2]),
                               max_price=f"{dice.number(200, 400)}/month")

@@ -5,7 +5,7 @@
 
 namespace kumosim {
 
-Cluster::Cluster(const Serving::Ground& ground, Serving& serving)
+Cluster::Cluster(const Ground& ground, Serving& serving)
     : scenario_(ground.scenario),
       planner_(ground.planner),
       agenda_(ground.agenda),

@@ -32,7 +32,7 @@ public:
     ~Listener() = default;
   };
 
-  Cluster(const Serving::Ground& ground, Serving& serving);
+  Cluster(const Ground& ground, Serving& serving);
   void add_listener(Listener& listener) { listeners_.push_back(&listener); }
 
   [[nodiscard]] const Deployment& operator[](RequestId id) const { return deployments_[id]; }

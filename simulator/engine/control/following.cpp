@@ -77,6 +77,7 @@ void Following::submit(std::vector<Move> moves) {
            move.to);
   }
   std::vector<RequestId> movers;
+  movers.reserve(moves.size());
   for (const Move& move : moves) movers.push_back(move.request);
   migrations_.submit(std::move(moves), "outside limits", 0);
   for (const RequestId id : movers) {

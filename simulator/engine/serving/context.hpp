@@ -10,8 +10,21 @@ namespace kumosim {
 
 class ReplicaServer;
 
+/// What both planes run on.
+struct Ground {
+  const Scenario& scenario;
+  const Health& health;
+  const Planner& planner;
+  const Window& window;
+  Agenda& agenda;
+  DeviceModel& devices;
+  NetworkModel& network;
+  const LoadView& load;
+  Observer& observer;
+};
+
 /// What all the serving parts of a run share.
-struct ServingContext {
+struct ServingContext : Ground {
   /// Hears of what may need a part to be freed, or the control plane to be told.
   class Owner {
   public:
@@ -26,16 +39,7 @@ struct ServingContext {
     ~Owner() = default;
   };
 
-  const Scenario& scenario;
   const Platform& platform;
-  const Health& health;
-  const Planner& planner;
-  const Window& window;
-  Agenda& agenda;
-  DeviceModel& devices;
-  NetworkModel& network;
-  const LoadView& load;
-  Observer& observer;
   Owner& owner;
   Observer::Wishes wishes;
   ObjectPool<Attempt> attempts;

@@ -7,20 +7,7 @@
 namespace kumosim {
 
 Serving::Serving(const Ground& ground)
-    : context_{ground.scenario,
-               ground.scenario.platform,
-               ground.health,
-               ground.planner,
-               ground.window,
-               ground.agenda,
-               ground.devices,
-               ground.network,
-               ground.load,
-               ground.observer,
-               *this,
-               ground.observer.wishes(),
-               {},
-               {}} {}
+    : context_{ground, ground.scenario.platform, *this, ground.observer.wishes(), {}, {}} {}
 
 void Serving::start(const Deployment& deployment, std::size_t replica, double loading) {
   const Workload& workload = context_.scenario.workload;

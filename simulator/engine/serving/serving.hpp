@@ -22,18 +22,6 @@ public:
   protected:
     ~Listener() = default;
   };
-  /// What it runs on.
-  struct Ground {
-    const Scenario& scenario;
-    const Health& health;
-    const Planner& planner;
-    const Window& window;
-    Agenda& agenda;
-    DeviceModel& devices;
-    NetworkModel& network;
-    const LoadView& load;
-    Observer& observer;
-  };
 
   explicit Serving(const Ground& ground);
   void set_listener(Listener& listener) { listener_ = &listener; }
