@@ -8,7 +8,7 @@ from support import ROOT, CliTest, snapshot
 
 class Run(CliTest):
     def test_cases_give_the_answers_of_an_independent_solver(self):
-        cases = sorted((ROOT / "tests/cases").glob("*.expected.json"))
+        cases = sorted((ROOT / "tests/cases/placement").glob("*.expected.json"))
         self.assertEqual(len(cases), 5)
         for expected in cases:
             self.kumosim("run", str(expected).replace(".expected.json", ".yaml"), "--out", "out")
