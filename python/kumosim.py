@@ -39,26 +39,49 @@ Place = Callable[[Request, list[Candidate]], Candidate | Literal["wait", "reject
 Reconfigure = Callable[[list[Target]], Iterable[tuple[Target, Candidate]]]
 
 
+def _position(choice: Candidate, offered: list[Candidate]) -> int:
+    """Of the candidate itself, or else of one that it is a copy of, perhaps with keys of the policy's own."""
+    for index, candidate in enumerate(offered):
+        if candidate is choice:
+            return index
+    for index, candidate in enumerate(offered):
+        if isinstance(choice, dict) and candidate.items() <= choice.items():
+            return index
+    raise ValueError(f"the policy chose {choice!r}, which is not among the candidates that it was offered")
+
+
+def _placement(place: Place, message: dict[str, Any]) -> dict[str, Any]:
+    offered = list(message["candidates"])  # the policy may sort or change its own list
+    choice = place(message["request"], message["candidates"])
+    return {choice: True} if isinstance(choice, str) else {"place": _position(choice, offered)}
+
+
+def _moves(reconfigure: Reconfigure, message: dict[str, Any], if_room: bool) -> dict[str, Any]:
+    offered = {target["request"]["id"]: list(target["candidates"]) for target in message["targets"]}
+    moves = []
+    for target, to in reconfigure(message["targets"]):
+        request = target["request"]["id"]
+        moves.append({"request": request, "place": _position(to, offered[request]), "if_room": if_room})
+    return {"moves": moves}
+
+
 def serve(place: Place | None = None, reconfigure: Reconfigure | None = None, if_room: bool = False) -> None:
     """Answer kumosim until the run ends. What the policy prints goes to standard error.
 
     With if_room, a move that no longer fits after those before it is dropped rather than being an error.
+    kumosim waits for what the program does afterwards, for as long as its timeout.
     """
     answers, sys.stdout = sys.stdout, sys.stderr
     for line in sys.stdin:
         message = json.loads(line)
-        answer: dict[str, Any]
         if message["type"] == "hello":
             if message["protocol"] != PROTOCOL:
                 sys.exit(f"this module speaks protocol {PROTOCOL}, not {message['protocol']}")
             continue
         if message["type"] == "place" and place:
-            choice = place(message["request"], message["candidates"])
-            answer = {choice: True} if isinstance(choice, str) else {"place": message["candidates"].index(choice)}
+            answer = _placement(place, message)
         elif message["type"] == "reconfigure" and reconfigure:
-            answer = {"moves": [
-                {"request": target["request"]["id"], "place": target["candidates"].index(to), "if_room": if_room}
-                for target, to in reconfigure(message["targets"])]}
+            answer = _moves(reconfigure, message, if_room)
         else:
             sys.exit(f"serve() was given no {message['type']} function")
         answers.write(json.dumps(answer) + "\n")

@@ -11,6 +11,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "core/text.hpp"
@@ -100,15 +101,22 @@ Process::Io Process::receive(Clock::time_point deadline) {
 
 std::optional<std::string> Process::finish(Clock::time_point deadline) {
   shutdown(socket_, SHUT_WR);
-  while (receive(deadline) == Io::done && Clock::now() < deadline) {
-  }
   // The child is left unreaped until its group is killed, so that the group's number cannot be reused meanwhile.
   siginfo_t ending{};
-  while (waitid(P_PID, static_cast<id_t>(id_), &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid == 0 &&
-         Clock::now() < deadline) {
-    usleep(50);
+  const auto runs = [&] {
+    return waitid(P_PID, static_cast<id_t>(id_), &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid == 0;
+  };
+  // What it has started may keep its output open for longer.
+  constexpr std::chrono::milliseconds between_looks(20);
+  std::chrono::microseconds pause(50);
+  while (runs() && Clock::now() < deadline) {
+    if (receive(Clock::now() + between_looks) != Io::closed) continue;
+    std::this_thread::sleep_for(pause);
+    pause = std::min<std::chrono::microseconds>(2 * pause, between_looks);
   }
   kill(-id_, SIGKILL);
+  while (receive(Clock::now()) == Io::done && Clock::now() < deadline) {
+  }
   waitpid(std::exchange(id_, 0), nullptr, 0);
   if (ending.si_pid == 0) return "did not finish in time";
   if (ending.si_code != CLD_EXITED) return fmt::format("was killed by a signal ({})", strsignal(ending.si_status));

@@ -190,7 +190,10 @@ private:
 
 Outcome simulate(Scenario& scenario, Observer& observer) {
   choose_slot_counts(scenario);
-  return std::make_unique<Simulation>(scenario, observer)->run();
+  Outcome outcome = std::make_unique<Simulation>(scenario, observer)->run();
+  scenario.policies.placement->finish();
+  scenario.policies.reconfiguration->finish();
+  return outcome;
 }
 
 }  // namespace kumosim

@@ -52,6 +52,8 @@ class PlacementCommand final : public PlacementPolicy {
 public:
   explicit PlacementCommand(Command command) : conversation_(std::move(command), kind) {}
 
+  void finish() override { conversation_.finish(); }
+
   Decision place(const Request& request, const ClusterView& cluster) override {
     std::vector<Placement> candidates = cluster.candidates(request);
     if (candidates.empty()) return Decision::wait();
@@ -74,6 +76,8 @@ private:
 class ReconfigurationCommand final : public ReconfigurationPolicy {
 public:
   explicit ReconfigurationCommand(Command command) : conversation_(std::move(command), kind) {}
+
+  void finish() override { conversation_.finish(); }
 
   Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
     if (round.targets.empty()) return {};

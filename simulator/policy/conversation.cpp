@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "core/installation.hpp"
 #include "core/text.hpp"
@@ -21,11 +22,24 @@ Conversation::~Conversation() {
   if (process_) process_->finish(Process::Clock::now() + std::chrono::milliseconds(500));
 }
 
+Process::Clock::time_point Conversation::deadline_from_now() const {
+  return Process::Clock::now() + std::chrono::milliseconds(static_cast<long>(std::min(command_.timeout, 1e9) * 1000));
+}
+
+void Conversation::finish() {
+  if (!process_) return;
+  const auto deadline = deadline_from_now();
+  const std::optional<std::string> failure = std::exchange(process_, nullptr)->finish(deadline);
+  if (!failure) return;
+  const std::string advice = fmt::format("; its timeout is {}", format_quantity(command_.timeout, Unit::time));
+  throw std::runtime_error(fmt::format("the {} command {} after the run had ended{}", kind_, *failure,
+                                       Process::Clock::now() >= deadline ? advice : ""));
+}
+
 Json Conversation::ask(const Json& question, const ClusterView& cluster, std::string about) {
   constexpr std::size_t longest_answer = 64'000'000;
   about_ = std::move(about);
-  const auto deadline =
-      Process::Clock::now() + std::chrono::milliseconds(static_cast<long>(std::min(command_.timeout, 1e9) * 1000));
+  const auto deadline = deadline_from_now();
   std::string message = process_ ? "" : start(cluster);
   message += line_of(question);
   Process::Io state = process_->send(message, deadline);
@@ -61,8 +75,9 @@ void Conversation::refuse(const std::string& cause) { fail(fmt::format("answered
 std::string Conversation::start(const ClusterView& cluster) {
   const char* inherited = std::getenv("PYTHONPATH");
   const std::string module_folder = shipped_folder() / "python";
-  if (inherited == nullptr || std::string_view(inherited).find(module_folder) == std::string_view::npos) {
-    setenv("PYTHONPATH", (inherited != nullptr ? inherited + (":" + module_folder) : module_folder).c_str(), 1);
+  const std::string path = inherited != nullptr ? inherited + std::string(":") : "";
+  if ((":" + path).find(":" + module_folder + ":") == std::string::npos) {
+    setenv("PYTHONPATH", (path + module_folder).c_str(), 1);
   }
   process_ = std::make_unique<Process>(command_.words, command_.folder, false);
   Random random = cluster.random.child(UINT64_MAX);

@@ -19,10 +19,13 @@ public:
   nlohmann::json ask(const nlohmann::json& question, const ClusterView& cluster, std::string about);
   /// The value as an index below `count`.
   std::size_t index(const nlohmann::json& value, std::size_t count, const char* what);
+  /// Closes the program's input, and waits for it to exit. Throws unless it does so in time and with status 0.
+  void finish();
   /// Throws an error that quotes the last answer.
   [[noreturn]] void refuse(const std::string& cause);
 
 private:
+  [[nodiscard]] Process::Clock::time_point deadline_from_now() const;
   std::string start(const ClusterView& cluster);
   [[noreturn]] void fail(const std::string& cause);
 

@@ -16,6 +16,8 @@ public:
   virtual ~Policy() = default;
   /// Declares the keys that may stand beside the policy's name.
   virtual void declare(Value& /*settings*/) {}
+  /// Called for a placement or reconfiguration policy once the run has ended well. It may throw to fail the run.
+  virtual void finish() {}
 };
 
 /// The policies of one kind, by name.

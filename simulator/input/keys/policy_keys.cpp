@@ -36,7 +36,7 @@ void declare_command(Value& value, std::unique_ptr<PolicyKind>& policy, PolicyCh
   if (!given && !value.describing()) return;
   std::string folder;
   value.key("folder", "Where the command runs. Default: beside this file.", folder);
-  value.key("timeout", "How long the command may take to answer.",
+  value.key("timeout", "How long the command may take to answer, and to exit when the run has ended.",
             [&](Value& timeout) { timeout.positive(command.timeout, Unit::time); });
   command.folder = std::filesystem::absolute(command.folder / folder / ".").lexically_normal();
   choices.commands.emplace_back(Name{PolicyKind::kind, value.where()}, command);
