@@ -7,7 +7,7 @@ for purpose in "${@:-build}"; do
   case $purpose in
     build) packages+=(g++ cmake ninja-build pkg-config libsimgrid-dev libyaml-cpp-dev libglpk-dev libfmt-dev
                       libcli11-dev nlohmann-json3-dev libcsv-dev libboost-dev libpugixml-dev zlib1g-dev
-                      gnuplot-nox graphviz) ;;
+                      libxxhash-dev libhowardhinnant-date-dev gnuplot-nox graphviz) ;;
     test) packages+=(doctest-dev python3 glpk-utils) ;;
     ci) packages+=(clang clang-format clang-tidy libclang-rt-dev flake8 mypy shellcheck git dpkg-dev file chromium
                    slurmctld slurmd slurm-client python3-jsonschema python3-yaml) ;;

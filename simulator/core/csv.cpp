@@ -18,6 +18,13 @@ bool starts_formula(std::string_view text) {
   return std::from_chars(text.data(), text.data() + text.size(), number).ptr != text.data() + text.size();
 }
 
+/// Such a cell has run on over whole rows, until the opening quote of a later cell.
+bool has_swallowed_rows(std::string_view cell, char separator) {
+  const bool has_opening_quote =
+      cell.find("\n\"") != std::string_view::npos || cell.find(std::string{separator, '"'}) != std::string_view::npos;
+  return has_opening_quote && std::ranges::count(cell, '"') % 2 == 1;
+}
+
 void delete_parser(csv_parser* parser) {
   csv_free(parser);
   delete parser;
@@ -55,6 +62,7 @@ bool CsvReader::parse_more() {
   if (ended_)
     csv_set_opts(parser_.get(), CSV_STRICT | CSV_STRICT_FINI);  // lenient with stray quotes, but not with this
   if (ended_ && csv_fini(parser_.get(), on_cell, on_row, this) != 0) fail("a quotation mark is never closed");
+  if (unclosed_) throw InputError(*unclosed_, "a quotation mark is never closed");
   if (unfinished_bytes_ > limits::line_bytes)
     fail("the row is above the limit of 1 MB; is a quotation mark never closed?");
   return true;
@@ -65,7 +73,10 @@ void CsvReader::add_cell(std::string_view text) {
   if (cells_ == 0) row.line = line_;
   if (row.cells.size() == cells_) row.cells.emplace_back();
   row.cells[cells_++] = trim(text);
-  line_ += static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  const auto breaks = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  if (breaks > 0 && !unclosed_ && has_swallowed_rows(text, static_cast<char>(csv_get_delim(parser_.get()))))
+    unclosed_ = Location::of_file(path_).at(line_, cells_);
+  line_ += breaks;
 }
 
 void CsvReader::end_row(int terminator) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
 
 struct csv_parser;
@@ -37,6 +39,7 @@ private:
   std::size_t cells_ = 0;
   std::size_t line_ = 1;
   std::size_t unfinished_bytes_ = 0;
+  std::optional<Location> unclosed_;  // not thrown at once, which would be through the C library
   bool after_return_ = false;
   bool ended_ = false;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -51,11 +52,34 @@ std::optional<double> separated_number(const std::string& text, DecimalMark mark
 
 }  // namespace
 
-std::string with_plain_spaces(std::string_view text) {
+std::string with_plain_characters(std::string_view text) {
   std::string result(text);
-  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return result;
-  for (const char* space : {"\u00a0", "\u202f", "\u2009", "\u3000"}) result = replace_all(result, space, " ");
+  if (is_ascii(text)) return result;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 17> full_width{{{"０", "0"},
+                                                                                      {"１", "1"},
+                                                                                      {"２", "2"},
+                                                                                      {"３", "3"},
+                                                                                      {"４", "4"},
+                                                                                      {"５", "5"},
+                                                                                      {"６", "6"},
+                                                                                      {"７", "7"},
+                                                                                      {"８", "8"},
+                                                                                      {"９", "9"},
+                                                                                      {"．", "."},
+                                                                                      {"，", ","},
+                                                                                      {"＋", "+"},
+                                                                                      {"－", "-"},
+                                                                                      {"／", "/"},
+                                                                                      {"：", ":"},
+                                                                                      {"％", "%"}}};
+  for (const auto& [wide, plain] : full_width) result = replace_all(result, wide, plain);
+  for (const std::string_view space : odd_spaces) result = replace_all(result, space, " ");
   return result;
+}
+
+bool means_infinity(std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  return word == ".inf" || word == "+.inf" || word == "inf" || word == "infinity" || word == "unlimited";
 }
 
 std::size_t number_length(std::string_view text) {
@@ -74,7 +98,8 @@ std::size_t number_length(std::string_view text) {
 }
 
 DecimalMark decimal_mark_of(std::string_view text) {
-  text = trim(text);
+  const std::string plain = with_plain_characters(text);
+  text = trim(plain);
   const std::size_t last = text.find_last_of(".,");
   if (last == std::string_view::npos || number_length(text) != text.size()) return DecimalMark::unknown;
   const bool comma = text[last] == ',';
@@ -86,7 +111,7 @@ DecimalMark decimal_mark_of(std::string_view text) {
 double parse_number(std::string_view text, DecimalMark mark) {
   text = trim(text);
   std::optional<double> value = mark == DecimalMark::comma ? std::nullopt : plain_number(text);
-  if (!value) value = separated_number(std::string(trim(with_plain_spaces(text))), mark);
+  if (!value) value = separated_number(std::string(trim(with_plain_characters(text))), mark);
   if (!value) throw ValueError(in_quotes(text) + " is not a number");
   if (std::abs(*value) > 10 * limits::largest_number) throw ValueError(in_quotes(text) + " is too large");
   return *value;

@@ -16,7 +16,8 @@ std::uint64_t parse_count(std::string_view text, DecimalMark mark = DecimalMark:
 DecimalMark decimal_mark_of(std::string_view text);
 /// How much of the start of the text is a number.
 std::size_t number_length(std::string_view text);
-/// Keyboards and spreadsheets put other spaces between a number and its unit, and between groups of digits.
-std::string with_plain_spaces(std::string_view text);
+/// Keyboards and spreadsheets put other spaces before a unit and between groups of digits, and some write digits wide.
+std::string with_plain_characters(std::string_view text);
+bool means_infinity(std::string_view text);
 
 }  // namespace kumosim

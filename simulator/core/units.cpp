@@ -85,7 +85,7 @@ Factor factor_of(std::string_view unit, Unit kind, std::string& currency) {
     case Unit::number:
       return look_up(unit, {{"", 1}});
     case Unit::fraction:
-      return look_up(unit, {{"", 1}, {"%", 0.01}, {"％", 0.01}});
+      return look_up(unit, {{"", 1}, {"%", 0.01}});
     case Unit::time:
       return seconds_in(unit);
     case Unit::size:
@@ -163,10 +163,13 @@ std::optional<double> seconds_in(std::string_view unit) {
 std::string_view unit_of(std::string_view text) { return trim(trim(text).substr(number_length(trim(text)))); }
 
 Quantity parse_quantity(std::string_view text, Unit unit, DecimalMark mark) {
-  const std::string plain(trim(with_plain_spaces(text)));
+  const std::string plain(trim(with_plain_characters(text)));
   const std::string_view digits = std::string_view(plain).substr(0, number_length(plain));
   const std::string_view suffix = unit_of(plain);
   const std::string_view example = text_of(unit).example;
+  if (means_infinity(plain))
+    throw ValueError(fmt::format("{} is infinite, but this must be a finite {} such as \"{}\"", in_quotes(text),
+                                 unit_name(unit), example));
   if (digits.empty())
     throw ValueError(fmt::format("{} is not a {} such as \"{}\"", in_quotes(text), unit_name(unit), example));
   // Nobody writes a price to three decimals with a comma, and everybody writes "8,000".

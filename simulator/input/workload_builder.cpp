@@ -75,6 +75,16 @@ void check_that_it_ends(const Workload& workload, const SimulationSettings& sett
   }
 }
 
+void number_requests(Workload& workload) {
+  std::vector<std::string> own_ids(workload.own_ids.empty() ? 0 : workload.requests.size());
+  for (std::size_t id = 0; id < workload.requests.size(); ++id) {
+    Request& request = workload.requests[id];
+    if (request.id.valid()) own_ids[id] = std::move(workload.own_ids[request.id]);
+    request.id = RequestId(id);
+  }
+  workload.own_ids = std::move(own_ids);
+}
+
 }  // namespace
 
 Workload build_workload(WorkloadSpec spec, const Platform& platform, const SimulationSettings& settings,
@@ -103,7 +113,7 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
   }
   if (!std::ranges::is_sorted(workload.requests, {}, &Request::arrival))
     std::ranges::stable_sort(workload.requests, {}, &Request::arrival);
-  for (std::size_t id = 0; id < workload.requests.size(); ++id) workload.requests[id].id = RequestId(id);
+  number_requests(workload);
   for (const WorkloadSpec::Move& move : spec.source_moves) {
     SourceMove& resolved = workload.source_moves.emplace_back(SourceMove{move.time, {}, {}});
     errors.attempt(move.from.where, [&] { resolved.from = find_place(platform, move.from.text); });

@@ -32,6 +32,7 @@ struct InvocationPlan {
   double duration = infinity;
   Name from;
   std::function<std::unique_ptr<TimeStream>()> open_trace;
+  double trace_span = 0;
   Location where;
 
   // Set by Application::prepare().

@@ -73,7 +73,8 @@ struct Workload {
   std::deque<Application> applications;  ///< the declared ones, then requests' variations of them
   std::size_t declared = 0;
   std::vector<Objective> objectives{{"response_time", {1, 0, 0}}, {"price", {0, 1, 0}}, {"energy", {0, 0, 1}}};
-  std::vector<Request> requests;  ///< in order of arrival
+  std::vector<Request> requests;     ///< in order of arrival
+  std::vector<std::string> own_ids;  ///< by request, what its table called it; empty if no table did
   std::vector<SourceMove> source_moves;
 
   [[nodiscard]] const Application& application_of(const Request& request) const {

@@ -161,6 +161,16 @@ TEST_CASE("timestamps in any usual spelling") {
     check_near(times_in(table), {0, 2.5});
   }
   check_near(times_in("time\n13/Jan/2024:23:59:00 +0000\n14/Jan/2024:00:01:00 +0000\n"), {0, 120});
+  check_near(times_in("time\nSat Jan 13 23:59:00 2024\nSunday, January 14th 2024 at 12:01 am\n"), {0, 120});
+  check_near(times_in("time\n13-Jan-24 23:59\n20240114T09:01+9\n"), {0, 120});
+  check_near(times_in("time\n2024-01-13 23:59:00.0000000001-0130\n2024-01-14 01:31:00Z\n"), {0, 120});
+  check_near(times_in("time\n15:46.7\n15:50.9\n16:01.2\n"), {0, 4.2, 14.5});
+  check_near(times_in("time;n\n15:46,7;1\n15:50,9;1\n"), {0, 4.2});
+  check_near(times_in("time\n9:15\n9:16\n"), {33'300, 33'360});
+  check_near(times_in("time\n１．５\n３\n"), {1.5, 3});
+  CHECK_THROWS_WITH_AS(times_in("time\n59:58.0\n00:01.5\n"), doctest::Contains("next hour"), InputError);
+  CHECK_THROWS_WITH_AS(times_in("time\n15:46.7\n15:47\n"), doctest::Contains("all in minutes"), InputError);
+  CHECK_THROWS_AS(times_in("time\n9:75\n"), InputError);
   check_near(times_in("time\n202401312359\n202402010001\n"), {0, 120});
   check_near(times_in("timestamp_ns\n1705168800000000000\n1705168920000000000\n"), {0, 120});
   check_near(times_in("time\n24/01/13 12:00\n24/01/14 12:00\n", DateOrder::year_first), {0, 86'400});

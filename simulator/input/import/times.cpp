@@ -40,6 +40,8 @@ workload:
   notes.read.push_back(fmt::format("{} arrivals over {} s, from column {}", trace.rows, format_number(trace.span),
                                    in_quotes(trace.column)));
   if (trace.assumes_seconds) notes.assumed.emplace_back("plain numbers are seconds");
+  if (trace.assumes_minutes)
+    notes.assumed.emplace_back("times such as 15:46.7 are minutes and seconds, within one hour");
   if (!trace.in_order) notes.assumed.emplace_back("the rows are not in order of time, so they are sorted in memory");
   notes.assumed.emplace_back("times without a zone are all in one zone; other columns are not used");
   notes.assumed.emplace_back(

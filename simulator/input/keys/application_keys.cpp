@@ -187,7 +187,10 @@ void declare_invocations(Value& value, InvocationPlan& plan) {
       if (plan.clients > limits::invocations_in_flight)
         throw ValueError("there are more clients than the limit of " + std::to_string(limits::invocations_in_flight));
       plan.kind = traced ? Kind::trace : closed ? Kind::closed_loop : Kind::open_loop;
-      if (traced) plan.open_trace = load_time_trace(trace).open;
+      if (!traced) return;
+      const TimeTrace times = load_time_trace(trace);
+      plan.open_trace = times.open;
+      plan.trace_span = times.span;
     });
   });
 }

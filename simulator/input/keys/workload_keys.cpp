@@ -41,9 +41,12 @@ void declare_task_change(Value& value, TaskChange& change) {
 void declare_lifetime(Value& value, MixEntry& entry) {
   entry.lifetime = {};
   entry.base.until_done = false;
-  value.scalar({"`until-done`", "", {}},
-               [&](const std::string& text) { entry.base.until_done = keyword(text) == "until_done"; });
-  if (entry.base.until_done) {
+  bool stays = false;
+  value.scalar({"`until-done`", "", {}}, [&](const std::string& text) {
+    entry.base.until_done = keyword(text) == "until_done";
+    stays = means_infinity(text);
+  });
+  if (entry.base.until_done || stays) {
     entry.lifetime = Distribution::constant(infinity);
   } else {
     value.distribution(entry.lifetime, Unit::time);

@@ -35,7 +35,6 @@ public:
       : catalogue_(catalogue),
         table_(path, arrival_names(), catalogue.platform().spec->currency),
         clock_(table_, arrival_, order) {
-    table_.find({"id", "request", "name"});
     for (std::size_t i = 0; i < catalogue.workload().declared; ++i) {
       for (const Task& task : catalogue.workload().applications[i].graph.tasks) add_task_columns(task.name.text);
     }
@@ -133,6 +132,12 @@ private:
     if (!request.until_done) request.lifetime = table_.quantity(lifetime_).value_or(infinity);
     request.estimate = table_.quantity(estimate_).value_or(request.lifetime);
     request.input = table_.quantity(input_).value_or(-1);
+    if (!table_.text(id_).empty()) {
+      // Until the requests are numbered, this is where its own id is.
+      std::vector<std::string>& own_ids = catalogue_.workload().own_ids;
+      request.id = RequestId(own_ids.size());
+      own_ids.emplace_back(table_.text(id_));
+    }
     return request;
   }
 
@@ -148,6 +153,7 @@ private:
   Column lifetime_ = table_.find({"lifetime", "duration"}, Unit::time);
   Column estimate_ = table_.find({"estimate"}, Unit::time);
   Column input_ = table_.find({"input"}, Unit::size);
+  Column id_ = table_.find({"id", "request", "name", "request_id", "job_id"});
   Table::Clock clock_;
   std::vector<TaskColumns> tasks_;
   Place only_source_;

@@ -53,9 +53,18 @@ std::optional<double> scale_of(std::string suffix, Unit unit) {
 
 bool says_missing(std::string_view cell) {
   if (cell.empty() || cell.size() > 9 || (cell[0] >= '0' && cell[0] <= '9')) return cell.empty();
-  static const std::set<std::string, std::less<>> words{"-",   "\u2013", "\u2014", "na",  "n/a",      "#n/a",
-                                                        "nan", "null",   "none",   "inf", "unlimited"};
+  static const std::set<std::string, std::less<>> words{"-",   "\u2013", "\u2014", "na",  "n/a",  "#n/a",
+                                                        "nan", "null",   "none",   "inf", ".inf", "unlimited"};
   return words.contains(lower_case(cell));
+}
+
+double length_on_a_clock(std::string_view cell) {
+  const std::optional<Timestamp> length = Timestamp::parse(cell);
+  if (!length || length->has_date || length->seconds < 0)
+    throw ValueError(in_quotes(cell) + " is not a length of time");
+  if (length->clock == Timestamp::Clock::hours_and_minutes)
+    throw ValueError(in_quotes(cell) + " may be hours and minutes, or minutes and seconds; write as 1:30:00");
+  return length->seconds;
 }
 
 /// Data can start with a hash too: an id such as #1, or a spreadsheet's #REF!.
@@ -70,8 +79,7 @@ bool is_comment(const std::vector<std::string>& cells) {
 Table::Table(const fs::path& path, const std::vector<std::string>& landmark, std::string currency)
     : currency_(std::move(currency)), path_(path), file_(Location::of_file(path)) {
   find_header(landmark);
-  find_decimal_mark();
-  used_.resize(header_.size());
+  uses_.resize(header_.size());
   reader_.emplace(path, separator_);
   while (reader_->next()->line < header_line_) {
   }
@@ -109,16 +117,22 @@ void Table::find_header(const std::vector<std::string>& landmark) {
   if (header_.size() == 1) separator_ = '\t';  // in a single column, a comma can only be part of a value
 }
 
-void Table::find_decimal_mark() {
+/// Ids and notes can look like numbers. So the columns of quantities decide, and an unknown column can only confirm the
+/// decimal comma that goes with another separator.
+DecimalMark Table::find_decimal_mark() const {
   constexpr std::size_t rows_sampled = 2000;
+  DecimalMark otherwise = separator_ == ',' ? DecimalMark::point : DecimalMark::unknown;
   CsvReader reader(path_, separator_);
   const CsvRow* row = nullptr;
-  for (std::size_t rows = 0; rows < rows_sampled && mark_ == DecimalMark::unknown && (row = reader.next()) != nullptr;
-       ++rows) {
-    for (std::size_t i = 0; i < row->cells.size() && row->line > header_line_ && mark_ == DecimalMark::unknown; ++i)
-      mark_ = decimal_mark_of(row->cells[i]);
+  for (std::size_t rows = 0; rows < rows_sampled && (row = reader.next()) != nullptr; ++rows) {
+    if (row->line <= header_line_) continue;
+    for (std::size_t i = 0; i < std::min(row->cells.size(), uses_.size()); ++i) {
+      const DecimalMark mark = decimal_mark_of(row->cells[i]);
+      if (uses_[i] == Use::quantity && mark != DecimalMark::unknown) return mark;
+      if (uses_[i] == Use::none && mark == DecimalMark::comma && separator_ != ',') otherwise = mark;
+    }
   }
-  if (mark_ == DecimalMark::unknown && separator_ == ',') mark_ = DecimalMark::point;
+  return otherwise;
 }
 
 Table::Column Table::find(const std::vector<std::string>& names, Unit unit) {
@@ -139,7 +153,7 @@ Table::Column Table::find(const std::vector<std::string>& names, Unit unit) {
                          fmt::format("this column is in {}, but the currency is {}", word, currency_));
       }
       column = {i, unit, scale};
-      used_[i] = true;
+      uses_[i] = unit == Unit::number ? Use::text_or_count : Use::quantity;
     }
   }
   return column;
@@ -156,7 +170,7 @@ Table::Column Table::require(const std::vector<std::string>& names, Unit unit) {
 std::vector<std::string> Table::unused_columns() const {
   std::vector<std::string> unused;
   for (std::size_t i = 0; i < header_.size(); ++i) {
-    if (used_[i] || header_[i].empty()) continue;
+    if (uses_[i] != Use::none || header_[i].empty()) continue;
     const std::string words = lower_case(joined_words(header_[i]));
     for (std::size_t end = words.size(); end != std::string::npos && end > 4; end = words.rfind('_', end - 1)) {
       const std::string* meant = likely_meant(words.substr(0, end), asked_for_);
@@ -173,6 +187,7 @@ std::vector<std::string> Table::unused_columns() const {
 }
 
 bool Table::next() {
+  if (row_ == nullptr) mark_ = find_decimal_mark();
   while ((row_ = reader_->next()) != nullptr && (is_comment(row_->cells) || row_->cells == header_)) {
   }
   for (std::size_t i = header_.size(); row_ != nullptr && i < row_->cells.size(); ++i) {
@@ -185,9 +200,10 @@ bool Table::next() {
 }
 
 std::string_view Table::text(const Column& column) const {
-  return column.index >= row_->cells.size() || says_missing(row_->cells[column.index])
-             ? std::string_view()
-             : unguarded(row_->cells[column.index]);
+  if (column.index >= row_->cells.size() || says_missing(row_->cells[column.index])) return {};
+  const std::string& cell = row_->cells[column.index];
+  if (!is_utf8(cell)) fail(column, not_utf8(cell));
+  return unguarded(cell);
 }
 
 void Table::fail(const Column& column, std::string_view cause) const {
@@ -211,13 +227,10 @@ std::optional<double> Table::quantity(const Column& column) const {
   std::string_view cell = text(column);
   if (cell.empty()) return {};
   try {
-    const std::string price = column.unit == Unit::price ? with_plain_spaces(cell) : "";
-    if (!price.empty()) cell = without_currency(price);
-    if (column.unit == Unit::time && std::ranges::count(cell, ':') == 2) {
-      if (const std::optional<Timestamp> length = Timestamp::parse(cell);
-          length && !length->has_date && length->seconds >= 0)
-        return length->seconds;
-    }
+    const std::string plain = is_ascii(cell) ? "" : with_plain_characters(cell);
+    if (!plain.empty()) cell = trim(plain);
+    if (column.unit == Unit::price) cell = without_currency(cell);
+    if (column.unit == Unit::time && cell.find(':') != std::string_view::npos) return length_on_a_clock(cell);
     if (!unit_of(cell).empty() && (cell.back() < '0' || cell.back() > '9'))
       return parse_quantity(cell, column.unit, mark_).value;
     if (separator_ == ';' && mark_ == DecimalMark::unknown && cell.find('.') != std::string_view::npos &&

@@ -33,6 +33,7 @@ public:
   /// The columns that find() was not asked for. Throws if one looks like a slip for a name that it was asked for.
   [[nodiscard]] std::vector<std::string> unused_columns() const;
 
+  /// Find all columns before the first call.
   bool next();
   /// Empty if the column or the cell is missing, or the cell says so, as "N/A".
   [[nodiscard]] std::string_view text(const Column& column) const;
@@ -53,11 +54,13 @@ public:
     double read();
     /// Whether that moment is arbitrary, so that times should count from the earliest.
     [[nodiscard]] bool is_absolute() const { return absolute_; }
-    [[nodiscard]] bool has_dates() const { return first_day_.has_value(); }
+    [[nodiscard]] bool has_only_numbers() const { return !first_day_ && last_clock_ == Timestamp::Clock::none; }
+    [[nodiscard]] bool has_no_hours() const { return last_clock_ == Timestamp::Clock::minutes_and_seconds; }
 
   private:
     void settle_date_order();
     double read_date(const Timestamp& stamp);
+    void check_clock(const Timestamp& stamp);
 
     const Table& table_;
     Column column_;
@@ -65,12 +68,15 @@ public:
     std::optional<double> bare_unit_;
     std::optional<long> first_day_;
     std::optional<double> last_number_;
+    Timestamp::Clock last_clock_ = Timestamp::Clock::none;
     bool absolute_ = false;
   };
 
 private:
+  enum class Use { none, text_or_count, quantity };
+
   void find_header(const std::vector<std::string>& landmark);
-  void find_decimal_mark();
+  [[nodiscard]] DecimalMark find_decimal_mark() const;
   [[nodiscard]] std::string_view without_currency(std::string_view cell) const;
 
   std::string currency_;
@@ -80,7 +86,7 @@ private:
   DecimalMark mark_ = DecimalMark::unknown;
   std::size_t header_line_ = 0;
   std::vector<std::string> header_;
-  std::vector<bool> used_;
+  std::vector<Use> uses_;
   std::vector<std::string> asked_for_;
   std::optional<CsvReader> reader_;
   const CsvRow* row_ = nullptr;

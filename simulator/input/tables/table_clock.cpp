@@ -61,8 +61,23 @@ double Table::Clock::read_date(const Timestamp& stamp) {
   return static_cast<double>(*day - *first_day_) * 86'400 + stamp.seconds;
 }
 
+/// For a time with no date, which may have gone round since the last.
+void Table::Clock::check_clock(const Timestamp& stamp) {
+  const auto refuse = [&](const char* cause) { table_.fail(column_, in_quotes(table_.text(column_)) + cause); };
+  const bool is_in_minutes = stamp.clock == Timestamp::Clock::minutes_and_seconds;
+  if (last_clock_ != Timestamp::Clock::none && is_in_minutes != has_no_hours())
+    refuse(" and the times above it are not all in hours or all in minutes; write as 18:00:00.5");
+  last_clock_ = stamp.clock;
+  const double gone_back = last_number_.value_or(0) - stamp.seconds;
+  if (is_in_minutes && gone_back > 30 * 60)
+    refuse(" may be in the next hour, which the format mm:ss.0 has cut off; save the column as hh:mm:ss.000");
+  if (gone_back > 12 * 3600) refuse(" may be on the next day; add dates");
+}
+
 double Table::Clock::read() {
-  const std::string_view cell = table_.text(column_);
+  std::string_view cell = table_.text(column_);
+  const std::string plain = is_ascii(cell) ? "" : with_plain_characters(cell);
+  if (!plain.empty()) cell = trim(plain);
   const auto refuse = [&](const char* cause) { table_.fail(column_, in_quotes(cell) + cause); };
   const bool has_date_marks = cell.find_first_of(":/") != std::string_view::npos;
   const bool looks_like_date = has_date_marks || !unit_of(cell).empty() || std::ranges::count(cell, '.') == 2;
@@ -85,12 +100,12 @@ double Table::Clock::read() {
             : table_.required_quantity({column_.index, Unit::time, column_.scale ? column_.scale : bare_unit_});
   if (seconds >= epoch_in_5138) refuse(" is too large for seconds; add the unit to the column's name, as timestamp_ms");
   if (seconds < 0) refuse(" is before the start");
-  if (stamp && last_number_.value_or(0) - seconds > 12 * 3600) refuse(" may be on the next day; add dates");
+  if (stamp) check_clock(*stamp);
   const bool is_first_bare_number = !last_number_ && !stamp && !column_.scale && unit_of(cell).empty();
   if (is_first_bare_number && seconds >= day_number_of_2000 && seconds < day_number_of_2050) {
     refuse(" may be seconds or a spreadsheet's day number; add _s or _days to the column's name");
   }
-  if (!last_number_) absolute_ = seconds >= epoch_in_1990;
+  if (!last_number_) absolute_ = seconds >= epoch_in_1990 || has_no_hours();
   last_number_ = seconds;
   return seconds;
 }

@@ -21,10 +21,27 @@ Table::Column time_column(Table& table, const std::vector<std::string>& names) {
   return column;
 }
 
+/// Tells whether a file that is read again and again is still what it was.
+class FileVersion {
+public:
+  explicit FileVersion(const fs::path& path) : path_(path), written_(fs::last_write_time(path)) {}
+
+  void check() const {
+    std::error_code missing;
+    if (fs::last_write_time(path_, missing) != written_)
+      throw InputError(Location::of_file(path_), "the file has changed while it was being read");
+  }
+
+private:
+  fs::path path_;
+  fs::file_time_type written_;
+};
+
 class FileStream final : public TimeStream {
 public:
-  FileStream(const TimeTraceSpec& spec, double origin)
-      : names_(spec.column.empty() ? time_names() : std::vector{spec.column}),
+  FileStream(const TimeTraceSpec& spec, double origin, std::optional<FileVersion> version = {})
+      : version_(std::move(version)),
+        names_(spec.column.empty() ? time_names() : std::vector{spec.column}),
         table_(spec.file, names_),
         time_(time_column(table_, names_)),
         clock_(table_, time_, spec.date_order, 1),
@@ -37,15 +54,22 @@ public:
   }
 
   std::optional<Entry> next() override {
-    if (!table_.next()) return {};
+    constexpr std::size_t rows_between_checks = 4096;
+    const bool has_row = table_.next();
+    if (version_ && (!has_row || rows_ % rows_between_checks == 0)) version_->check();
+    ++rows_;
+    if (!has_row) return {};
     return Entry{clock_.read() - origin_, table_.quantity(input_).value_or(-1)};
   }
 
   [[nodiscard]] bool is_absolute() const { return clock_.is_absolute(); }
-  [[nodiscard]] bool assumes_seconds() const { return !clock_.has_dates() && !time_.scale; }
+  [[nodiscard]] bool assumes_seconds() const { return clock_.has_only_numbers() && !time_.scale; }
+  [[nodiscard]] bool assumes_minutes() const { return clock_.has_no_hours(); }
   [[nodiscard]] const std::string& column() const { return table_.header()[time_.index]; }
 
 private:
+  std::optional<FileVersion> version_;
+  std::size_t rows_ = 0;
   std::vector<std::string> names_;
   Table table_;
   Table::Column time_;
@@ -85,8 +109,11 @@ TimeTrace load_time_trace(const TimeTraceSpec& spec) {
   trace.span = trace.rows == 0 ? 0 : latest - origin;
   trace.column = first_pass.column();
   trace.assumes_seconds = first_pass.assumes_seconds();
+  trace.assumes_minutes = first_pass.assumes_minutes();
   if (trace.rows > most_rows_held && trace.in_order) {
-    trace.open = [spec, origin] { return std::make_unique<FileStream>(spec, origin); };
+    trace.open = [spec, origin, version = FileVersion(spec.file)] {
+      return std::make_unique<FileStream>(spec, origin, version);
+    };
     return trace;
   }
   if (trace.rows > most_rows_held) {

@@ -19,6 +19,7 @@ struct TimeTrace {
   double span = 0;
   bool in_order = true;
   bool assumes_seconds = false;
+  bool assumes_minutes = false;
   std::string column;
   std::function<std::unique_ptr<TimeStream>()> open;
 };

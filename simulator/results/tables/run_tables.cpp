@@ -9,9 +9,19 @@ std::string name_or_nothing(const Platform& platform, SiteId site) {
   return site.valid() ? name_of(platform, site) : "";
 }
 
+bool has_mappings(const Scenario& scenario) {
+  const auto has_several = [](const Application& application) { return application.instance_count() > 1; };
+  return std::ranges::any_of(scenario.workload.applications, has_several);
+}
+
+bool has_circuits(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.platform.fabrics, &Fabric::has_circuits);
+}
+
 void write_requests(const Finished& run, const fs::path& folder) {
   constexpr std::array<std::string_view, 7> statuses{"pending",  "waiting",  "running", "down",
                                                      "departed", "rejected", "lost"};
+  const std::vector<std::string>& own_ids = run.scenario.workload.own_ids;
   const Platform& platform = run.platform();
   CsvWriter table(folder / "requests.csv", {"request",
                                             "application",
@@ -39,7 +49,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
                                             "failed_invocations",
                                             "measured_response_time_s",
                                             "cause",
-                                            "reason"});
+                                            "reason",
+                                            "id"});
   for (const Request& request : run.scenario.workload.requests) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
@@ -60,7 +71,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
               if_ran(last.metrics.price), run.satisfaction(request.id, last.metrics), std::size_t{outcome.moves},
               account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
               mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection().cause,
-              outcome.rejection().reason);
+              outcome.rejection().reason, own_ids.empty() ? std::string_view() : own_ids[request.id]);
   }
   table.close();
 }
@@ -173,9 +184,7 @@ void write_failures(const Finished& run, const fs::path& folder) {
 }
 
 void write_mappings(const Finished& run, const fs::path& folder) {
-  if (std::ranges::all_of(run.scenario.workload.applications,
-                          [](const Application& application) { return application.instance_count() == 1; }))
-    return;
+  if (!has_mappings(run.scenario)) return;
   CsvWriter table(folder / "mappings.csv", {"request", "replica", "task", "task_replica", "device"});
   for (const Deployment& deployment : run.outcome.deployments) {
     const TaskGraph& graph = run.scenario.workload.application_of(deployment.request).graph;
@@ -202,7 +211,7 @@ void write_circuit(const Platform& platform, RequestId request, const HeldCircui
 }
 
 void write_circuits(const Finished& run, const fs::path& folder) {
-  if (std::ranges::none_of(run.platform().fabrics, &Fabric::has_circuits)) return;
+  if (!has_circuits(run.scenario)) return;
   CsvWriter table(folder / "circuits.csv", {"request", "fabric", "circuit", "lane", "slot", "hop", "link"});
   for (const Deployment& deployment : run.outcome.deployments) {
     for (const Replica& replica : deployment.placement.replicas) {
@@ -214,6 +223,15 @@ void write_circuits(const Finished& run, const fs::path& folder) {
 }
 
 }  // namespace
+
+std::vector<std::string> table_names(const Scenario& scenario) {
+  std::vector<std::string> names{"breakdown.csv", "requests.csv",    "moves.csv",
+                                 "rounds.csv",    "utilisation.csv", "response_times.csv"};
+  if (!scenario.failures.empty()) names.emplace_back("failures.csv");
+  if (has_mappings(scenario)) names.emplace_back("mappings.csv");
+  if (has_circuits(scenario)) names.emplace_back("circuits.csv");
+  return names;
+}
 
 void write_tables(const Finished& run, const std::vector<Group>& groups, const fs::path& folder) {
   write_breakdown(groups, folder);
