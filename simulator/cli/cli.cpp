@@ -144,7 +144,17 @@ private:
     command.add_option("--processors", options.processors, "swf: the size of the cluster (default: from the header)")
         ->check(CLI::Range(1, 1'000'000'000));
     command.add_option("--bandwidth", options.bandwidth, "graphml, gml: for edges with no speed (default: 1 Gbps)");
-    command.add_option("--latency", options.latency, "graphml, gml: for edges with no coordinates (default: 5 ms)");
+    command.add_option("--latency", options.latency,
+                       "graphml, gml: for edges with no latency or coordinates (default: 5 ms)");
+    command.add_option("--bandwidth-attribute", options.bandwidth_attribute.name,
+                       "graphml, gml: the attribute with an edge's bandwidth");
+    command.add_option("--bandwidth-unit", options.bandwidth_attribute.unit,
+                       "graphml, gml: of its plain numbers, as Mbps");
+    command.add_option("--latency-attribute", options.latency_attribute.name,
+                       "graphml, gml: the attribute with an edge's latency");
+    command.add_option("--latency-unit", options.latency_attribute.unit, "graphml, gml: of its plain numbers, as ms");
+    command.add_flag("--with-planned", options.with_planned,
+                     "graphml, gml: keep edges that are marked planned or future");
     command.add_option("--column", options.column, "times: the column of times");
     command.add_option("--date-order", options.date_order, "times: for dates like 01/02/2024")
         ->check(CLI::IsMember(date_order_names()));

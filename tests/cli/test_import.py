@@ -1,4 +1,5 @@
 import gzip
+import re
 
 from support import ROOT, CliTest
 
@@ -83,10 +84,77 @@ class Import(CliTest):
         self.assertIn('{from: "None", to: "São Paulo", bandwidth: 155 Mbps, latency: 50.0377 ms}', platforms[0])
 
     def test_speeds_in_labels(self):
-        for label, speed in (("2,5 Gbps", 2500), ("2x10G", 20000), ("1 GB/s", 8000), ("<155 Mbit/s", 155)):
+        for label, speed in (("2,5 Gbps", 2500), ("2x10G", 20000), ("1 GB/s", 8000), ("<155 Mbit/s", 155),
+                             ("OC-192c", 9953.28), ("STM-64", 9953.28), ("2 x STM1", 311.04),
+                             ("STM-1 x 4", 622.08), ("OC3x2", 311.04), ("10 Gbps x 2", 20000), ("1,000 Mbps", 1000),
+                             ("OC3 - OC12", 155.52),
+                             ("T1", 1.544), ("DS-3", 44.736), ("T3 line", 44.736), ("4xE1", 8.192), ("E3", 34.368),
+                             ("9600 bit/s", 0.0096), ("300M-1Gb/s", 300), ("512-2M", 0.512), ("10GE", 10000),
+                             ("GigE", 1000), ("Route 66, 120 km, 40G", 40000)):
             self.write("net", f'graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 LinkLabel "{label}" ] ]')
             self.kumosim("import", "gml", "net", "--out", "in")
             self.assertIn(f"bandwidth: {speed} Mbps", (self.dir / "in/platform.yaml").read_text())
+
+    def links_of(self, keys, edges, *flags, direction="undirected", status=0):
+        """Imports a GraphML file with the nodes Tokyo and 7."""
+        keys = "".join(f'<key id="{key}" attr.name="{key}" {rest}' for key, rest in keys.items())
+        self.write("net", f'<graphml>{keys}<graph edgedefault="{direction}"><node id="Tokyo"/><node id="7"/>'
+                   + "".join(f'<edge source="{source}" target="{"7" if source == "Tokyo" else "Tokyo"}">'
+                             + "".join(f'<data key="{key}">{value}</data>' for key, value in data.items()) + "</edge>"
+                             for source, data in edges) + "</graph></graphml>")
+        said = self.kumosim("import", "graphml", "net", *flags, "--out", "in", status=status)
+        text = (self.dir / "in/platform.yaml").read_text() if status == 0 else ""
+        return re.findall(r"bandwidth: ([^,]*), latency: ([^}]*)", text), said
+
+    def test_attributes_of_edges(self):
+        keys = dict.fromkeys(["bandwidth", "capacity", "latency", "delay", "w"], 'for="edge"/>')
+        for data, flags in (({"bandwidth": 1e10, "latency": 0.004}, []), ({"capacity": "10 Gbps", "delay": "4ms"}, []),
+                            ({"bandwidth": 10, "delay": 4}, ["--bandwidth-unit", "Gbps", "--latency-unit", "ms"]),
+                            ({"bandwidth": 1e9, "w": 1e10, "delay": 0.004}, ["--bandwidth-attribute", "W"])):
+            self.assertEqual(self.links_of(keys, [("Tokyo", data)], *flags)[0], [("10000 Mbps", "4 ms")])
+        self.assertIn('from: "Tokyo", to: "node 7"', (self.dir / "in/platform.yaml").read_text())
+        for data, cause in (({"bandwidth": 100}, "--bandwidth-unit"), ({"delay": 4}, "--latency-unit")):
+            self.assertIn(cause, self.links_of(keys, [("Tokyo", data)], status=2)[1])
+        self.assertIn("unknown attribute", self.links_of(keys, [], "--latency-attribute", "rtt", status=2)[1])
+        for domain in ('for="all"', ""):
+            default = {"LinkSpeedRaw": f"{domain}><default>2e9</default></key>"}
+            self.assertEqual(self.links_of(default, [("Tokyo", {})])[0], [("2000 Mbps", '"5 ms"')])
+
+    def test_directed_and_planned_edges(self):
+        keys = dict.fromkeys(["bandwidth", "LinkStatus"], 'for="edge"/>')
+        edges = [("Tokyo", {"bandwidth": "3G"}), ("7", {"bandwidth": "2G"}), ("7", {"bandwidth": "5G"}),
+                 ("7", {"bandwidth": "9G", "LinkStatus": "Planned"})]
+        links, said = self.links_of(keys, edges, direction="directed")
+        self.assertEqual([bandwidth for bandwidth, _ in links], ["2000 Mbps", "5000 Mbps"])
+        self.assertIn("skipped  1 edges that are planned", said)
+        self.assertEqual(len(self.links_of(keys, edges, "--with-planned")[0]), 4)
+
+    def test_labels_drawn_in_yed(self):
+        def drawn(kind, text):
+            return f'<data key="g"><y:Shape><y:{kind}Label>{text}<y:Model/></y:{kind}Label></y:Shape></data>'
+        self.write("net", f'<graphml><graph><node id="n0">{drawn("Node", "Kobe")}</node><node id="n1"/>'
+                   f'<edge source="n0" target="n1">{drawn("Edge", "40 Gbps")}</edge></graph></graphml>')
+        self.kumosim("import", "graphml", "net", "--out", "in")
+        self.assertIn('from: "Kobe", to: "n1", bandwidth: 40000 Mbps', (self.dir / "in/platform.yaml").read_text())
+
+    def test_groups_of_nodes_are_opened(self):
+        text = ('<graphml><graph><node id="g"><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph>'
+                '</node><node id="c"/><edge source="c" target="{}"/></graph></graphml>')
+        command = ["import", "graphml", "g.graphml", "--out", "out"]
+        self.write("g.graphml", text.format("a"))
+        self.assertIn("3 nodes, 2 edges", self.kumosim(*command))
+        self.write("g.graphml", text.format("g"))
+        self.assertIn("this edge ends at a group", self.kumosim(*command, status=2))
+
+    def test_a_job_with_only_partial_lines_runs_for_their_sum(self):
+        def line(job, submitted, ran, status):
+            return f"{job} {submitted} 0 {ran} 1 -1 -1 1 100 -1 {status} 1 1 1 1 1 -1 -1\n"
+        self.write("log", line(11, 0, 10, 2) + line(12, 0, 7, 1) + line(12, 0, 3, 2) + line(12, -1, 4, 3)
+                   + line(11, -1, 20, 3))
+        self.assertIn("skipped  2 lines that are parts", self.kumosim("import", "swf", "log", "--out", "in"))
+        self.kumosim("run", "in/scenario.yaml", "--out", "out")
+        self.assertEqual([(r["id"], r["start_s"], r["end_s"]) for r in self.table("out/requests.csv")],
+                         [("11", "0", "30"), ("12", "30", "37")])
 
     def test_the_shipped_network_is_what_import_writes(self):
         self.kumosim("import", "gml", ROOT / "examples/network/backbone.gml", "--out", "in")

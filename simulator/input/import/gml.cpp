@@ -54,6 +54,7 @@ ImportNotes import_gml(const ImportOptions& options, const fs::path& folder) {
   GraphFile graph;
   GraphItem* item = nullptr;
   std::size_t depth = 0;
+  bool are_directed = false;
   for (std::string key; !(key = lower_case(tokens.next())).empty();) {
     if (key == "]" && depth > 0) {
       if (--depth == 1) item = nullptr;
@@ -64,11 +65,13 @@ ImportNotes import_gml(const ImportOptions& options, const fs::path& folder) {
       throw InputError(tokens.where(), "this is not valid GML: a key and a value should stand at " + in_quotes(key));
     if (value != "[") {
       if (item != nullptr && depth == 2) item->attributes.try_emplace(key, value_of(value));
+      if (depth == 1 && key == "directed") are_directed = value == "1";
     } else if (++depth == 2 && (key == "node" || key == "edge")) {
       item = &(key == "node" ? graph.nodes : graph.edges).emplace_back(GraphItem{{}, tokens.where()});
     }
   }
   if (depth > 0) throw InputError(tokens.where(), "this is not valid GML: a bracket is never closed");
+  for (GraphItem& edge : graph.edges) edge.is_directed = are_directed;
   return write_network(graph, options, folder);
 }
 

@@ -8,11 +8,20 @@
 namespace kumosim {
 
 struct ImportOptions {
+  /// Of a graph's edges, and the unit of its plain numbers. Either may be empty.
+  struct Attribute {
+    std::string name;
+    std::string unit;
+  };
+
   fs::path file;
   fs::path nodes;
   std::size_t processors = 0;
   std::string bandwidth;
   std::string latency;
+  Attribute bandwidth_attribute;
+  Attribute latency_attribute;
+  bool with_planned = false;
   std::string column;
   std::string date_order = "automatic";
 };

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
-#include <regex>
 #include <set>
 
 #include "core/text.hpp"
-#include "core/units.hpp"
+#include "input/import/edge_attribute.hpp"
+#include "input/import/link_speed.hpp"
 #include "input/yaml/document.hpp"
 
 namespace kumosim {
@@ -39,134 +39,217 @@ double fibre_latency(const Position& a, const Position& b) {
   return 2 * earth_radius_m * std::asin(std::sqrt(std::clamp(h, 0.0, 1.0))) / metres_per_second;
 }
 
-/// Bits a second from a label such as "2,5 Gbps", "2x10G" or "1-10 Gbit/s"; of a range, the low end.
-std::optional<double> speed_in_label(const std::string& label) {
-  static const std::regex pattern(
-      R"((?:([0-9]+) ?[x*] ?)?([0-9][0-9.,]*)(?: ?(?:-|to) ?[0-9.,]+)? ?([KMGT])(bps|bit|b/s|b$|$))",
-      std::regex::icase);
-  std::smatch match;
-  if (label.size() > 200 || !std::regex_search(label, match, pattern)) return {};
-  try {
-    const double count = match[1].matched ? parse_number(match.str(1)) : 1;
-    const double speed =
-        count * 8 *
-        parse_quantity(match.str(2) + match.str(3) + (match[4] == "B/s" ? "B/s" : "bit/s"), Unit::bandwidth).value;
-    return speed >= 1 && speed < 1e17 ? std::optional(speed) : std::nullopt;
-  } catch (const ValueError&) {
-    return {};  // reported among the edges with no speed
+bool is_planned(const GraphItem& edge) {
+  for (const char* attribute : {"linkstatus", "status", "linklabel", "label", "linknote", "linktype"}) {
+    const std::string text = lower_case(edge.get({attribute}));
+    for (const char* word : {"planned", "future", "proposed", "under construction"}) {
+      if (text.find(word) != std::string::npos) return true;
+    }
   }
+  return false;
 }
 
 class NetworkWriter {
 public:
-  explicit NetworkWriter(const ImportOptions& options)
-      : bandwidth_(options.bandwidth.empty() ? "1 Gbps" : options.bandwidth),
-        latency_(options.latency.empty() ? "5 ms" : options.latency) {
-    if (parse_quantity(bandwidth_, Unit::bandwidth).value == 0) throw ValueError("--bandwidth must be above zero");
-    parse_quantity(latency_, Unit::time);
+  NetworkWriter(const GraphFile& graph, const ImportOptions& options)
+      : options_(options),
+        usual_bandwidth_(options.bandwidth.empty() ? "1 Gbps" : options.bandwidth),
+        usual_latency_(options.latency.empty() ? "5 ms" : options.latency),
+        bandwidth_(Unit::bandwidth, options.bandwidth_attribute, graph),
+        latency_(Unit::time, options.latency_attribute, graph) {
+    if (parse_quantity(usual_bandwidth_, Unit::bandwidth).value == 0)
+      throw ValueError("--bandwidth must be above zero");
+    parse_quantity(usual_latency_, Unit::time);
   }
 
   void add_node(const GraphItem& node) {
     const std::string id = node.get({"id"});
-    const std::string label(trim(replace_all(node.get({"label", "name"}), "/", "-")));
-    std::string name = label.empty() ? "node " + replace_all(id, "/", "-") : label;
+    std::string label = node.get({"label", "name"});
+    if (label.empty()) label = id.find_first_not_of("-0123456789") == std::string::npos ? "node " + id : id;
+    if (!is_utf8(label)) throw InputError(node.where, not_utf8(label));
+    label = replace_all(replace_all(label, "/", "-"), "\n", " ");
+    std::string name = label;
     for (std::size_t copy = 2; !names_.insert(lower_case(name)).second; ++copy)
       name = fmt::format("{} ({})", label, copy);
-    renamed_ += !label.empty() && name != label ? 1 : 0;
+    if (name != label) ++counts_.renamed;
     const std::string latitude = node.get({"latitude", "lat"});
     const std::string longitude = node.get({"longitude", "lon"});
     std::optional<Position> position;
     if (!latitude.empty() && !longitude.empty()) position = {number_of(node, latitude), number_of(node, longitude)};
-    unplaced_ += position ? 0 : 1;
-    if (id.empty() || !sites_.try_emplace(id, yaml_string(name), position).second)
+    if (!position) ++counts_.unplaced;
+    if (id.empty() || !sites_.try_emplace(id, GraphSite{yaml_string(name), position}).second)
       throw InputError(node.where, "a node needs an id of its own, not " + in_quotes(id));
     site_lines_ += fmt::format("  {}: {{}}\n", yaml_string(name));
   }
 
   void add_edge(const GraphItem& edge) {
-    const auto end = [&](const char* which) {
-      const auto found = sites_.find(edge.get({which}));
-      if (found == sites_.end())
-        throw InputError(edge.where,
-                         fmt::format("the edge's {} {} is not a node", which, in_quotes(edge.get({which}))));
-      return found->second;
-    };
-    const auto [from, here] = end("source");
-    const auto [to, there] = end("target");
-    if (from == to) return void(++loops_);
-    parallel_ += pairs_.insert(std::minmax({from, to})).second ? 0 : 1;
-    std::optional<double> speed;
-    if (const std::string raw = edge.get({"linkspeedraw"}); !raw.empty() && number_of(edge, raw) >= 1) {
-      speed = number_of(edge, raw);
-      ++stated_;
-      total_speed_ += *speed;
-    } else if ((speed = speed_in_label(edge.get({"linkspeed"}) + edge.get({"linkspeedunits"}))) ||
-               (speed = speed_in_label(edge.get({"linklabel"})))) {
-      ++labelled_;
-    } else {
-      ++defaulted_;
+    const GraphSite& from = end_of(edge, "source");
+    const GraphSite& to = end_of(edge, "target");
+    if (&from == &to) {
+      ++counts_.loops;
+      return;
     }
-    const bool located = here && there;
-    unlocated_ += located ? 0 : 1;
-    link_lines_ +=
-        fmt::format("  - {{from: {}, to: {}, bandwidth: {}, latency: {}}}{}\n", from, to,
-                    speed ? format_number(*speed / 1e6) + " Mbps" : yaml_string(bandwidth_),
-                    located ? fmt::format("{:.4f} ms", 1000 * fibre_latency(*here, *there)) : yaml_string(latency_),
-                    speed && located ? ""
-                                     : fmt::format("  # assumed: {}", speed     ? "latency"
-                                                                      : located ? "bandwidth"
-                                                                                : "bandwidth and latency"));
+    if (is_planned(edge)) {
+      ++counts_.planned;
+      if (!options_.with_planned) return;
+    }
+    const GraphLink link{&from, &to, speed_of(edge), latency_.of(edge)};
+    if (edge.is_directed && joins_its_reverse(link)) return;
+    if (edge.is_directed) one_way_.emplace(std::pair(&from, &to), links_.size());
+    if (!pairs_.insert(std::minmax({&from, &to})).second) ++counts_.parallel;
+    links_.push_back(link);
   }
 
-  ImportNotes finish(const GraphFile& graph, const fs::path& folder) const {
-    write_file(folder / "platform.yaml",
-               "sites:\n" + site_lines_ + (link_lines_.empty() ? "" : "links:\n" + link_lines_));
-    ImportNotes notes;
-    notes.read.push_back(fmt::format("{} nodes, {} edges, {} with speeds totalling {} Gbit/s", graph.nodes.size(),
-                                     graph.edges.size(), stated_, format_number(total_speed_ / 1e9)));
-    if (parallel_ > 0) notes.read.push_back(fmt::format("{} parallel edges, which are kept", parallel_));
-    if (loops_ > 0) notes.skipped.push_back(fmt::format("{} edges from a node to itself", loops_));
-    notes.assumed.emplace_back("every edge carries data both ways, at 200,000 km/s along the great circle");
-    if (labelled_ > 0)
-      notes.assumed.push_back(
-          fmt::format("{} edges have a speed only in their label; of a range, the low end is taken", labelled_));
-    if (defaulted_ > 0)
-      notes.assumed.push_back(fmt::format(
-          "{} edges have no speed and get the default of {}; choose another with --bandwidth", defaulted_, bandwidth_));
-    if (unplaced_ > 0)
-      notes.assumed.push_back(
-          fmt::format("{} nodes have no coordinates, so {} edges get the default of {}; choose another with --latency",
-                      unplaced_, unlocated_, latency_));
-    if (renamed_ > 0)
-      notes.assumed.push_back(fmt::format("{} nodes repeat a label and get a number after it", renamed_));
-    return notes;
+  ImportNotes finish(const GraphFile& graph, const fs::path& folder) {
+    std::string text = "sites:\n" + site_lines_ + (links_.empty() ? "" : "links:\n");
+    for (const GraphLink& link : links_) text += line_of(link);
+    write_file(folder / "platform.yaml", text);
+    return notes(graph);
   }
 
 private:
-  std::string bandwidth_;
-  std::string latency_;
-  std::map<std::string, std::pair<std::string, std::optional<Position>>> sites_;
+  struct GraphSite {
+    std::string name;  // as YAML
+    std::optional<Position> position;
+  };
+  struct GraphLink {
+    const GraphSite* from;
+    const GraphSite* to;
+    std::optional<double> bits_a_second;
+    std::optional<double> latency;
+  };
+  using Ends = std::pair<const GraphSite*, const GraphSite*>;
+  struct Counts {
+    std::size_t renamed = 0;
+    std::size_t unplaced = 0;
+    std::size_t loops = 0;
+    std::size_t planned = 0;
+    std::size_t parallel = 0;
+    std::size_t paired = 0;
+    std::size_t unequal_pairs = 0;
+    std::size_t stated = 0;
+    std::size_t labelled = 0;
+    std::size_t without_speed = 0;
+    std::size_t without_latency = 0;
+    double stated_bits = 0;
+  };
+
+  [[nodiscard]] const GraphSite& end_of(const GraphItem& edge, const char* which) const {
+    const auto found = sites_.find(edge.get({which}));
+    if (found != sites_.end()) return found->second;
+    throw InputError(edge.where, fmt::format("the edge's {} {} is not a node", which, in_quotes(edge.get({which}))));
+  }
+
+  std::optional<double> speed_of(const GraphItem& edge) {
+    if (const double bits = 8 * bandwidth_.of(edge).value_or(0); bits >= 1) {
+      ++counts_.stated;
+      counts_.stated_bits += bits;
+      return bits;
+    }
+    for (const std::string& label : {edge.get({"linkspeed"}) + edge.get({"linkspeedunits"}), edge.get({"linklabel"}),
+                                     edge.get({"label"}), edge.get({"linktype"})}) {
+      const std::optional<double> bits = speed_in_label(label);
+      if (!bits) continue;
+      ++counts_.labelled;
+      return bits;
+    }
+    return {};
+  }
+
+  /// A link carries data both ways, so the two directions of one make a single link, as good as the worse.
+  bool joins_its_reverse(const GraphLink& link) {
+    const auto reverse = one_way_.lower_bound({link.to, link.from});
+    if (reverse == one_way_.end() || reverse->first != Ends(link.to, link.from)) return false;
+    GraphLink& both = links_[reverse->second];
+    one_way_.erase(reverse);
+    ++counts_.paired;
+    if (both.bits_a_second != link.bits_a_second || both.latency != link.latency) ++counts_.unequal_pairs;
+    if (link.bits_a_second) both.bits_a_second = std::min(*link.bits_a_second, both.bits_a_second.value_or(infinity));
+    both.latency = std::max(both.latency, link.latency);
+    return true;
+  }
+
+  std::string line_of(const GraphLink& link) {
+    std::vector<std::string> assumed;
+    std::string bandwidth = yaml_string(usual_bandwidth_);
+    if (link.bits_a_second) {
+      bandwidth = format_number(*link.bits_a_second / 1e6) + " Mbps";
+    } else {
+      assumed.emplace_back("bandwidth");
+      ++counts_.without_speed;
+    }
+    std::string latency = yaml_string(usual_latency_);
+    if (link.latency) {
+      latency = format_number(1000 * *link.latency) + " ms";
+    } else if (link.from->position && link.to->position) {
+      latency = fmt::format("{:.4f} ms", 1000 * fibre_latency(*link.from->position, *link.to->position));
+    } else {
+      assumed.emplace_back("latency");
+      ++counts_.without_latency;
+    }
+    return fmt::format("  - {{from: {}, to: {}, bandwidth: {}, latency: {}}}{}{}\n", link.from->name, link.to->name,
+                       bandwidth, latency, assumed.empty() ? "" : "  # assumed: ", fmt::join(assumed, " and "));
+  }
+
+  [[nodiscard]] ImportNotes notes(const GraphFile& graph) const {
+    ImportNotes notes;
+    const auto count = [](std::vector<std::string>& lines, std::size_t number, const std::string& text) {
+      if (number > 0) lines.push_back(fmt::format("{} {}", number, text));
+    };
+    notes.read.push_back(fmt::format("{} nodes, {} edges, {} with speeds totalling {} Gbit/s", graph.nodes.size(),
+                                     graph.edges.size(), counts_.stated, format_number(counts_.stated_bits / 1e9)));
+    count(notes.read, counts_.parallel, "parallel edges, which are kept");
+    count(notes.read, counts_.paired, "pairs of directed edges, each of which is one link");
+    count(notes.skipped, counts_.loops, "edges from a node to itself");
+    if (options_.with_planned) {
+      count(notes.assumed, counts_.planned, "edges that are planned or for the future are in service");
+    } else {
+      count(notes.skipped, counts_.planned, "edges that are planned or for the future; keep them with --with-planned");
+    }
+    notes.assumed.emplace_back(
+        "every edge carries data both ways; with no latency, at 200,000 km/s along the great circle");
+    for (const EdgeAttribute* attribute : {&bandwidth_, &latency_}) {
+      if (!attribute->assumption().empty()) notes.assumed.push_back(attribute->assumption());
+    }
+    count(notes.assumed, counts_.unequal_pairs, "pairs differ in their two directions, and are as good as the worse");
+    count(notes.assumed, counts_.labelled, "edges have a speed only in their label; of a range, the low end is taken");
+    count(notes.assumed, counts_.without_speed,
+          fmt::format("edges have no speed and get the default of {}; choose another with --bandwidth",
+                      usual_bandwidth_));
+    count(notes.assumed, counts_.unplaced,
+          fmt::format("nodes have no coordinates, so {} edges get the default of {}; choose another with --latency",
+                      counts_.without_latency, usual_latency_));
+    count(notes.assumed, counts_.renamed, "nodes repeat a label and get a number after it");
+    return notes;
+  }
+
+  const ImportOptions& options_;
+  std::string usual_bandwidth_;
+  std::string usual_latency_;
+  EdgeAttribute bandwidth_;
+  EdgeAttribute latency_;
+  std::map<std::string, GraphSite> sites_;
   std::set<std::string> names_;
-  std::set<std::pair<std::string, std::string>> pairs_;
   std::string site_lines_;
-  std::string link_lines_;
-  std::size_t renamed_ = 0, unplaced_ = 0, unlocated_ = 0, loops_ = 0, parallel_ = 0, stated_ = 0, labelled_ = 0,
-              defaulted_ = 0;
-  double total_speed_ = 0;
+  std::vector<GraphLink> links_;
+  std::set<Ends> pairs_;
+  std::multimap<Ends, std::size_t> one_way_;  // directed edges whose reverse has not come yet
+  Counts counts_;
 };
 
 }  // namespace
 
 std::string GraphItem::get(std::initializer_list<const char*> names) const {
   for (const char* name : names) {
-    if (const auto found = attributes.find(name); found != attributes.end()) return std::string(trim(found->second));
+    const auto found = attributes.find(name);
+    if (found != attributes.end() && !trim(found->second).empty()) return std::string(trim(found->second));
   }
   return {};
 }
 
 ImportNotes write_network(const GraphFile& graph, const ImportOptions& options, const fs::path& folder) {
   if (graph.nodes.empty()) throw InputError(Location::of_file(options.file), "the file has no graph with nodes");
-  NetworkWriter writer(options);
+  NetworkWriter writer(graph, options);
   for (const GraphItem& node : graph.nodes) writer.add_node(node);
   for (const GraphItem& edge : graph.edges) writer.add_edge(edge);
   return writer.finish(graph, folder);

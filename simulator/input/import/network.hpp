@@ -11,6 +11,7 @@ namespace kumosim {
 struct GraphItem {
   std::map<std::string, std::string> attributes;
   Location where;
+  bool is_directed = false;
 
   /// The first of these attributes that it has, or nothing.
   [[nodiscard]] std::string get(std::initializer_list<const char*> names) const;
@@ -22,7 +23,7 @@ struct GraphFile {
   std::vector<GraphItem> edges;
 };
 
-/// Writes platform.yaml, with a site for each node and a link for each edge, by the Internet Topology Zoo's attributes.
+/// Writes platform.yaml, with a site for each node and a link for each edge.
 ImportNotes write_network(const GraphFile& graph, const ImportOptions& options, const fs::path& folder);
 
 }  // namespace kumosim

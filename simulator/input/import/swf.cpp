@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "core/csv.hpp"
 #include "core/limits.hpp"
@@ -26,10 +27,70 @@ enum Field : std::size_t {
   field_count = 18
 };
 
+using Words = std::span<const std::string_view>;
+
+struct JobLine {
+  double number;
+  double submitted;
+  double ran;
+  double processors;
+  double asked;
+  double state;
+
+  /// A job that was pre-empted or checkpointed has a line for each part, and should have one for the whole.
+  [[nodiscard]] bool is_partial() const { return state >= 2 && state <= 4; }
+};
+
+JobLine read_job(Words words) {
+  if (words.size() < field_count)
+    throw ValueError(fmt::format("a job has {} fields, but this line has {}", std::size_t{field_count}, words.size()));
+  const auto field = [&](Field which) { return parse_number(words[which]); };
+  const double processors = field(allocated_processors) > 0 ? field(allocated_processors) : field(requested_processors);
+  return {field(job_number), field(submit_time), field(run_time), processors, field(requested_time), field(status)};
+}
+
+bool is_header(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
+
+/// By number, the jobs that have partial lines and none for the whole, with their parts joined.
+std::map<double, JobLine> jobs_in_parts(const fs::path& file) {
+  std::map<double, JobLine> joined;
+  for_each_line(file, " \t", [&](std::string_view line, Words words) {
+    if (is_header(line)) return;
+    const JobLine part = read_job(words);
+    if (!part.is_partial()) return;
+    const auto [entry, is_first] = joined.try_emplace(part.number, part);
+    JobLine& job = entry->second;
+    if (is_first) return;
+    if (job.submitted < 0) job.submitted = part.submitted;
+    if (part.ran >= 0) job.ran = std::max(0.0, job.ran) + part.ran;
+    job.processors = std::max(job.processors, part.processors);
+    job.asked = std::max(job.asked, part.asked);
+  });
+  for_each_line(file, " \t", [&](std::string_view line, Words words) {
+    if (is_header(line)) return;
+    if (const JobLine job = read_job(words); !job.is_partial()) joined.erase(job.number);
+  });
+  return joined;
+}
+
+const char* reason_to_skip(const JobLine& job) {
+  if (job.submitted < 0) return "jobs with no submit time";
+  if (job.ran < 0) return job.state == 5 ? "jobs that were cancelled before they ran" : "jobs with no run time";
+  return job.processors <= 0 ? "jobs with no processor count" : nullptr;
+}
+
 class Log {
 public:
-  explicit Log(const fs::path& folder)
-      : table_(folder / "requests.csv", {"id", "arrival_s", "lifetime_s", "estimate_s", "work.cores"}) {}
+  Log(const fs::path& folder, std::map<double, JobLine> in_parts)
+      : table_(folder / "requests.csv", {"id", "arrival_s", "lifetime_s", "estimate_s", "work.cores"}),
+        in_parts_(std::move(in_parts)) {}
+
+  void read(const fs::path& file) {
+    for_each_line(file, " \t", [&](std::string_view line, Words words) {
+      is_header(line) ? add_header(line) : add_line(read_job(words));
+    });
+  }
+  [[nodiscard]] bool has_partial_lines() const { return has_partial_lines_; }
 
   void add_header(std::string_view line) {
     const std::vector<std::string> parts = split(line.substr(1), ':');
@@ -40,21 +101,21 @@ public:
     if (!digits.empty()) header_.try_emplace(key, parse_number(digits));
   }
 
-  void add_job(std::span<const std::string_view> words) {
-    if (words.size() < field_count)
-      throw ValueError(
-          fmt::format("a job has {} fields, but this line has {}", std::size_t{field_count}, words.size()));
-    const auto field = [&](Field which) { return parse_number(words[which]); };
-    const double processors =
-        field(allocated_processors) > 0 ? field(allocated_processors) : field(requested_processors);
-    const double submitted = field(submit_time);
-    const double ran = field(run_time);
-    const double state = field(status);
-    const char* skipped = state >= 2 && state <= 4 ? "lines that are parts of a job that has its own line"
-                          : submitted < 0          ? "jobs with no submit time"
-                          : ran < 0 ? state == 5 ? "jobs that were cancelled before they ran" : "jobs with no run time"
-                          : processors <= 0 ? "jobs with no processor count"
-                                            : nullptr;
+  void add_line(const JobLine& line) {
+    if (!line.is_partial()) return add_job(line);
+    has_partial_lines_ = true;
+    const auto whole_job = in_parts_.find(line.number);
+    if (whole_job == in_parts_.end()) {
+      ++skipped_["lines that are parts of a job that has its own line"];
+    } else if (joined_.insert(line.number).second) {
+      ++kinds_["have only partial lines, and run for the sum of their parts"];
+      add_job(whole_job->second);
+    }
+  }
+
+  void add_job(const JobLine& job) {
+    const auto [number, submitted, ran, processors, asked, state] = job;
+    const char* skipped = reason_to_skip(job);
     if (skipped != nullptr) {
       ++skipped_[skipped];
       return;
@@ -62,8 +123,7 @@ public:
     if (++jobs_ > limits::requests)
       throw ValueError(fmt::format("the log has more than the limit of {} jobs", limits::requests));
     if (processors > 1e9) throw ValueError("a job has more than the limit of a billion processors");
-    const double asked = field(requested_time);
-    table_.row(field(job_number), submitted, ran, asked > 0 ? asked : ran, processors);
+    table_.row(number, submitted, ran, asked > 0 ? asked : ran, processors);
     work_ += processors * ran;
     largest_ = std::max(largest_, processors);
     last_submit_ = std::max(last_submit_, submitted);
@@ -120,6 +180,9 @@ policies:
 
 private:
   CsvWriter table_;
+  std::map<double, JobLine> in_parts_;
+  std::set<double> joined_;
+  bool has_partial_lines_ = false;
   std::map<std::string, double> header_;
   std::map<std::string_view, std::size_t> skipped_;
   std::map<std::string_view, std::size_t> kinds_;
@@ -132,11 +195,14 @@ private:
 }  // namespace
 
 ImportNotes import_swf(const ImportOptions& options, const fs::path& folder) {
-  Log log(folder);
-  for_each_line(options.file, " \t", [&](std::string_view line, std::span<const std::string_view> words) {
-    line.starts_with(';') || line.starts_with('#') ? log.add_header(line) : log.add_job(words);
-  });
-  return log.finish(options, folder);
+  std::optional<Log> log(std::in_place, folder, std::map<double, JobLine>());
+  log->read(options.file);
+  // Few logs have such lines, so only those are read again.
+  if (log->has_partial_lines()) {
+    log.emplace(folder, jobs_in_parts(options.file));
+    log->read(options.file);
+  }
+  return log->finish(options, folder);
 }
 
 }  // namespace kumosim
