@@ -4,7 +4,6 @@
 #include "core/installation.hpp"
 #include "core/limits.hpp"
 #include "input/scenario_file.hpp"
-#include "input/sweep_file.hpp"
 #include "input/yaml/description.hpp"
 
 namespace kumosim {
@@ -73,9 +72,7 @@ int init_command(const Arguments& arguments) {
 }
 
 int schema_command(const Arguments& arguments) {
-  SweepSpec sweep;
-  std::vector<Value::Declare> forms = scenario_file_forms();
-  forms.emplace_back([&](Value& value) { declare_sweep(value, sweep); });
+  const std::vector<Value::Declare> forms = file_forms();
   if (!arguments.markdown) {
     fmt::print("{}", json_schema(forms));
     return 0;

@@ -18,6 +18,7 @@ std::string keyword(std::string_view text) {
 void Value::quantity(double& target, Unit unit) {
   scalar({std::string(unit_name(unit)), describing() ? format_quantity(target, unit) : "", {}},
          [&](const std::string& text) {
+           if (target == infinity && means_infinity(text)) return;  // as it is by default
            const Quantity parsed = parse_quantity(text, unit);
            target = parsed.value;
            if (!parsed.currency.empty()) note_currency(parsed.currency);
@@ -69,7 +70,7 @@ void Value::distribution(Distribution& target, Unit unit) {
 
 void Value::count(std::size_t& target, std::size_t least, std::size_t most) {
   scalar({"count", target == unlimited ? "unlimited" : std::to_string(target), {}}, [&](const std::string& text) {
-    const std::size_t parsed = keyword(text) == "unlimited" ? unlimited : parse_count(text);
+    const std::size_t parsed = means_infinity(text) ? unlimited : parse_count(text);
     if (parsed < least) throw ValueError(fmt::format("{} must be at least {}", in_quotes(text), least));
     if (parsed > most) throw ValueError(fmt::format("{} is above the limit of {}", in_quotes(text), most));
     target = parsed;

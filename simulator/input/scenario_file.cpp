@@ -130,28 +130,16 @@ DocumentPtr with_value(const DocumentPtr& document, const std::string& key, cons
   return with_override(document, {key, value, Location::of_file("--set " + key), {}});
 }
 
-/// Two files of one name get different copies.
-std::map<fs::path, std::string> copy_names(const LoadedScenario& loaded) {
-  std::map<fs::path, std::string> names;
-  std::set<std::string> taken;
-  for (const auto& [document, path] : loaded.files) {
-    if (names.contains(path)) continue;
-    std::string name = path.filename();
-    while (!taken.insert(name).second) name.insert(0, "_");
-    names.emplace(path, "inputs/" + name);
-  }
-  return names;
-}
-
 const Document& section_or_all(const Document& document, const char* section) {
   return document.find(section) ? *document.find(section) : document;
 }
 
 }  // namespace
 
-LoadedScenario load_scenario(DocumentPtr document, bool allow_commands) {
+LoadedScenario load_scenario(DocumentPtr document, bool allow_commands, const Reading::Redirect& redirect) {
   ScenarioSpec spec;
   Reading reading;
+  reading.redirect = redirect;
   read_document(*document, "the scenario", reading, [&](Value& value) { declare_scenario(value, spec); });
   check_currencies(spec.platform, reading);
   LoadedScenario loaded;
@@ -160,6 +148,7 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands) {
     for (const std::string& word : command.words) {
       if (fs::is_regular_file(command.folder / word, not_a_file)) loaded.programs.push_back(command.folder / word);
     }
+    loaded.has_commands = true;
     if (!allow_commands)
       reading.errors.error(policy.where, "this scenario starts a program; add --allow-commands if you trust it");
     document = with_value(document, "policies." + policy.text + ".folder", yaml_string(command.folder));
@@ -183,30 +172,33 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands) {
   return loaded;
 }
 
-std::string LoadedScenario::resolved_yaml() const {
+std::map<fs::path, std::string> LoadedScenario::copy_names() const {
+  std::map<fs::path, std::string> names;
+  std::set<std::string> taken;
+  for (const auto& [value, path] : files) {
+    if (names.contains(path)) continue;
+    std::string name = path.filename();
+    while (!taken.insert(name).second) name.insert(0, "_");  // two files of one name get different copies
+    names.emplace(path, "inputs/" + name);
+  }
+  return names;
+}
+
+std::string LoadedScenario::resolved_yaml(const std::map<fs::path, std::string>& names) const {
   DocumentPtr stamped = with_value(document, "seed", std::to_string(scenario.settings.seed));
   stamped =
       with_value(with_value(stamped, "format", std::to_string(format_version)), "version", std::string(version()));
-  const std::map<fs::path, std::string> names = copy_names(*this);
   Replacements replaced;
   for (const auto& [value, path] : files) replaced[value] = names.at(path);
   return to_yaml(*stamped, replaced) + "\n";
 }
 
 void LoadedScenario::copy_inputs(const fs::path& folder) const {
-  for (const auto& [path, name] : copy_names(*this)) {
+  for (const auto& [path, name] : copy_names()) {
     fs::create_directories((folder / name).parent_path());
     fs::copy_file(path, folder / name, fs::copy_options::overwrite_existing);
     fs::permissions(folder / name, fs::perms::owner_write, fs::perm_options::add);
   }
-}
-
-FileKind kind_of(const Document& document) {
-  if (document.find("scenario") || document.find("cases") || document.find("vary")) return FileKind::sweep;
-  const auto is_only = [&](const char* key) { return document.entries.size() == 1 && document.find(key); };
-  if (is_only("platform") || (document.find("sites") && !document.find("workload"))) return FileKind::platform;
-  if (is_only("workload") || (document.find("applications") && !document.find("platform"))) return FileKind::workload;
-  return FileKind::scenario;
 }
 
 Platform load_platform_alone(const Document& document) {

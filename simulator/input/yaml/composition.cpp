@@ -6,6 +6,7 @@
 
 #include "core/installation.hpp"
 #include "core/text.hpp"
+#include "input/file_kinds.hpp"
 
 namespace kumosim {
 namespace {
@@ -38,16 +39,18 @@ DocumentPtr merge(const DocumentPtr& base, const DocumentPtr& changes) {
   return result;
 }
 
-/// Whether a top-level key is there only to define anchors for the rest of the file.
-bool only_holds_anchors(const Document::Entry& entry) {
-  static const std::vector<std::string> sections{
-      "platform",     "workload", "policies",    "simulation", "failures", "output",      "sites", "links",
-      "applications", "requests", "invocations", "objectives", "currency", "seed",        "title", "description",
-      "vary",         "set",      "cases",       "together",   "plots",    "source_moves"};
-  const Document& value = *entry.second;
-  if (std::ranges::count(sections, keyword(entry.first.text)) > 0) return false;
-  return entry.first.text.starts_with("x-") || value.aliased || std::ranges::any_of(value.items, &Document::aliased) ||
-         std::ranges::any_of(value.entries, [](const Document::Entry& inner) { return inner.second->aliased; });
+/// Which top-level keys are there only for their anchors is known once the kind of file is.
+void mark_anchors(Document& document) {
+  std::erase_if(document.entries, [](const Document::Entry& entry) { return entry.first.text.starts_with("x-"); });
+  for (auto& [key, value] : document.entries) {
+    const auto is_aliased = [](const Document::Entry& inner) { return inner.second->aliased; };
+    if (!value->aliased && std::ranges::none_of(value->items, &Document::aliased) &&
+        std::ranges::none_of(value->entries, is_aliased))
+      continue;
+    auto marked = std::make_shared<Document>(*value);
+    marked->holds_anchors = true;
+    value = std::move(marked);
+  }
 }
 
 class Composer {
@@ -66,11 +69,12 @@ public:
       throw InputError(named_at, fmt::format("more than the limit of {} files are included", most_files));
     chain_.push_back(identity);
     auto document = std::make_shared<Document>(*load_yaml(path));
-    std::erase_if(document->entries, only_holds_anchors);
+    mark_anchors(*document);
     const DocumentPtr inner = section == "scenario" ? nullptr : document->find(section);
     DocumentPtr result = resolve(inner ? inner : document, section);
     chain_.pop_back();
-    return result;
+    if (section == "scenario") return result;
+    return without_anchor_keys(result, section == "platform" ? FileKind::platform : FileKind::workload);
   }
 
   DocumentPtr resolve(const DocumentPtr& document, const std::string& section) {
@@ -157,15 +161,19 @@ Override parse_override(const std::string& assignment, const std::string& option
   return {key, assignment.substr(equals + 1), Location::of_file(option + " " + key), {}};
 }
 
-DocumentPtr compose(const fs::path& path) { return Composer().load(path, "scenario", {}); }
+DocumentPtr compose(const fs::path& path) { return without_anchor_keys(Composer().load(path, "scenario", {})); }
 
-DocumentPtr with_override(const DocumentPtr& document, const Override& change) {
+void read_value(Override& change) {
+  change.document = parse_yaml(change.value, change.where, change.folder);
+  if (const std::string part = keyword(change.key); part == "platform" || part == "workload")
+    change.document = Composer().resolve(change.document, part);
+}
+
+DocumentPtr with_override(const DocumentPtr& document, Override change) {
   if (std::ranges::count(change.key, '.') > 32 || change.key.empty())
     throw InputError(change.where, "there is no such key");
-  DocumentPtr value = parse_yaml(change.value, change.where, change.folder);
-  if (const std::string part = keyword(change.key); part == "platform" || part == "workload")
-    value = Composer().resolve(value, part);
-  return set_below(document, change.key, value, change);
+  if (!change.document) read_value(change);
+  return set_below(document, change.key, change.document, change);
 }
 
 }  // namespace kumosim

@@ -6,6 +6,7 @@
 
 namespace kumosim {
 
+std::vector<std::string> top_level_keys(const std::vector<Value::Declare>& kinds_of_file);
 /// A JSON Schema for files that any of these describe.
 std::string json_schema(const std::vector<Value::Declare>& kinds_of_file);
 /// Tables of the keys of these named kinds of file, in Markdown.

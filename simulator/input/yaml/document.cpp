@@ -12,6 +12,7 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "input/yaml/source_text.hpp"
 
 namespace kumosim {
 namespace {
@@ -24,7 +25,8 @@ public:
       : origin_(std::move(origin)), folder_(std::make_shared<const fs::path>(folder)) {}
 
   DocumentPtr build(const std::string& text) {
-    std::istringstream stream(text);
+    text_ = text;
+    std::istringstream stream(text + (text.ends_with('\n') || text.find('\0') != std::string::npos ? "" : "\n"));
     try {
       YAML::Parser parser(stream);
       // A few empty documents are let pass: at some stray characters the parser would give them for ever.
@@ -34,6 +36,8 @@ public:
     } catch (const YAML::DeepRecursion& failure) {
       throw InputError(locate(failure.mark), too_deep());
     } catch (const YAML::Exception& failure) {
+      if (const auto line = line_with_tight_colon(text, static_cast<std::size_t>(failure.mark.line) + 1))
+        throw InputError(origin_.at(*line, 1), "this is not valid YAML: put a space after the colon");
       const bool has_tab = text.find("\n\t") != std::string::npos;
       throw InputError(locate(failure.mark), fmt::format("this is not valid YAML: {}{}", failure.msg,
                                                          has_tab ? "; indent with spaces, not tabs" : ""));
@@ -45,8 +49,12 @@ public:
   void OnDocumentStart(const YAML::Mark& mark) override { last_start_ = locate(mark); }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { close({make(Kind::null, mark), anchor}); }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    const bool is_plain = tag == "?";
+    if (!is_plain && is_never_closed(text_, static_cast<std::size_t>(mark.pos)))
+      throw InputError(locate(mark), "this quotation mark is never closed");
+    if (!is_utf8(value)) throw InputError(locate(mark), not_utf8(value));
     Value scalar{make(Kind::scalar, mark), anchor};
     scalar.document->text = value;
     scalar.size += value.size() / 100;
@@ -126,7 +134,12 @@ private:
       open_.back().size += value.size;
       open_.back().depth = std::max(open_.back().depth, value.depth + 1);
     } else if (value.document->kind != Kind::null) {
-      if (root_) throw InputError(where, "the file holds a second YAML document; remove the --- between them");
+      if (root_) {
+        const bool has_divider = text_.find("\n---") != std::string_view::npos;
+        throw InputError(where, has_divider ? "the file holds a second YAML document; remove the --- between them"
+                                            : "this does not belong to what is above it; each key needs a colon and a "
+                                              "space after it, and the indentation of its neighbours");
+      }
       root_ = value.document;
     }
   }
@@ -161,6 +174,7 @@ private:
     mapping.entries.insert(mapping.entries.begin(), inherited.begin(), inherited.end());
   }
 
+  std::string_view text_;
   Location origin_;
   Location last_start_;
   std::shared_ptr<const fs::path> folder_;
@@ -207,22 +221,8 @@ DocumentPtr Document::find(std::string_view key) const {
 }
 
 DocumentPtr parse_yaml(const std::string& text, const Location& origin, const fs::path& folder) {
-  // The parser reads a whole bracketed value ahead, at great cost in memory, before it reports any of it.
-  std::size_t line = 1;
-  std::size_t depth = 0;
-  std::size_t marks = 0;
-  for (const char letter : text) {
-    line += letter == '\n' ? 1 : 0;
-    marks += depth > 0 && std::string_view(",:?[{&*!\"'").find(letter) != std::string_view::npos ? 1 : 0;
-    depth += letter == '[' || letter == '{' ? 1 : (letter == ']' || letter == '}') && depth > 0 ? SIZE_MAX : 0;
-    if (depth > 10 * limits::yaml_depth)
-      throw InputError(origin.at(line, 1),
-                       fmt::format("the nesting is deeper than the limit of {}", limits::yaml_depth));
-    if (marks > 3 * limits::yaml_values)
-      throw InputError(origin.at(line, 1),
-                       fmt::format("the file has more than the limit of {} values", limits::yaml_values));
-  }
-  return Builder(origin, folder).build(text);
+  check_size(text, origin);
+  return Builder(origin, folder).build(with_plain_layout(text));
 }
 
 DocumentPtr load_yaml(const fs::path& path) {

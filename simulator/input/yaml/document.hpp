@@ -24,8 +24,9 @@ struct Document {
   std::string text;
   std::vector<DocumentPtr> items;
   std::vector<Entry> entries;
-  bool aliased = false;  ///< another value refers to it
-  bool implied = false;  ///< made only to hold what --set puts below it
+  bool aliased = false;        ///< another value refers to it
+  bool implied = false;        ///< made only to hold what --set puts below it
+  bool holds_anchors = false;  ///< for the rest of its file, as the value of a top-level key
 
   /// By exact key, or else as a keyword. Null if there is none.
   [[nodiscard]] DocumentPtr find(std::string_view key) const;

@@ -94,11 +94,12 @@ public:
 
   void file(fs::path& target) override {
     scalar({"file name", "", {}}, [&](const std::string& text) {
-      target = folder() / text;
+      const fs::path named = folder() / text;
+      target = reading_.redirect ? reading_.redirect(named) : named;
       std::error_code unreadable;
       if (!fs::is_regular_file(target, unreadable))
-        throw ValueError(fmt::format("{} cannot be opened: there is no such file", in_quotes(target.string())));
-      reading_.files.emplace_back(&document_, target);
+        throw ValueError(fmt::format("{} cannot be opened: there is no such file", in_quotes(named.string())));
+      reading_.files.emplace_back(&document_, named);
     });
   }
 

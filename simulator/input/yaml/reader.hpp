@@ -8,6 +8,10 @@ namespace kumosim {
 
 /// What reading a document found besides its values.
 struct Reading {
+  /// Gives the copy that is to be read in place of a file.
+  using Redirect = std::function<fs::path(const fs::path&)>;
+
+  Redirect redirect;
   Diagnostics errors;
   std::vector<std::string> warnings;
   std::vector<std::pair<const Document*, fs::path>> files;  ///< that it names
