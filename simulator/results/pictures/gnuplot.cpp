@@ -160,6 +160,7 @@ private:
 
   void set_axes() {
     if (!plot_.title.empty()) set("title {}", literal(plot_.title));
+    if (!data_.remark.empty()) set("label {} at screen 0.005,0.02 font ',10'", literal(data_.remark));
     set("xlabel {}", literal(data_.x_label));
     set("ylabel {}", literal(data_.y_label));
     set("border 3 back linecolor '#444444'\nset tics nomirror out\nset style fill solid 1 border linecolor "

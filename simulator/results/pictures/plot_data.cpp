@@ -1,5 +1,7 @@
 #include "results/pictures/plot_data.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -8,6 +10,7 @@
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
+#include "results/pictures/thinning.hpp"
 
 namespace kumosim {
 namespace {
@@ -49,39 +52,30 @@ Plot with_usual_columns(Plot plot) {
 
 class Collector {
 public:
-  Collector(const Plot& plot, const fs::path& table) : plot_(with_usual_columns(plot)) {
-    constexpr std::size_t most_rows = 200'000;
-    if (!fs::exists(table))
-      throw InputError(plot.name.where, "there is no table " + in_quotes(table.filename().string()) + " to plot");
-    CsvReader reader(table, ',');
-    const auto next = [&] {
-      const CsvRow* row = reader.next();
-      Row cells;
-      for (std::size_t i = 0; row != nullptr && i < row->cells.size(); ++i)
-        cells.emplace_back(unguarded(row->cells[i]));
-      return cells;
-    };
-    columns_ = next();
-    check_plot_columns(plot_, columns_);
-    for (Row row = next(); !row.empty() && (plot.type == Type::cdf || rows_.size() < most_rows); row = next()) {
-      if (std::ranges::all_of(plot_.where,
-                              [&](const auto& wanted) { return cell(row, wanted.first) == wanted.second; }))
-        rows_.push_back(std::move(row));
+  Collector(const Plot& plot, fs::path table) : plot_(with_usual_columns(plot)), table_(std::move(table)) {
+    if (!fs::exists(table_))
+      throw InputError(plot.name.where, "there is no table " + in_quotes(table_.filename().string()) + " to plot");
+    CsvReader reader(table_, ',');
+    if (const CsvRow* header = reader.next()) {
+      for (const std::string& name : header->cells) columns_.emplace_back(unguarded(name));
     }
+    check_plot_columns(plot_, columns_);
   }
 
   PlotData collect() {
-    const bool by_position = plot_.type == Type::bars || plot_.type == Type::stacked_bars || plot_.type == Type::grid;
-    categorical_ = by_position || std::ranges::any_of(rows_, [&](const Row& row) {
-                     return !cell(row, plot_.x.text).empty() && !number_in(cell(row, plot_.x.text));
-                   });
-    if (plot_.type == Type::grid) sort_rows_by_x();
-    for (const Row& row : rows_) {
-      if (plot_.y.empty()) add(row, "");
-      for (const Name& y : plot_.y) add(row, y.text);
+    categorical_ = plot_.type == Type::bars || plot_.type == Type::stacked_bars || plot_.type == Type::grid;
+    for_each_row([&](const Row& row) {
+      ++data_.rows;
+      categorical_ |= !cell(row, plot_.x.text).empty() && !number_in(cell(row, plot_.x.text));
+    });
+    if (categorical_ && data_.rows > most_rows_drawn) {
+      data_.remark = fmt::format("{} rows are too many to draw one by one; choose some with where", data_.rows);
+      return std::move(data_);
     }
+    add_rows();
     if (plot_.y.empty()) rank();
     if (plot_.type == Type::gantt) sort_tracks();
+    if (plot_.type != Type::cdf && data_.rows > most_rows_drawn) thin(plot_.type, data_);
     data_.x_label = !plot_.x_label.empty() ? plot_.x_label
                                            : column_label(plot_, plot_.type == Type::gantt ? "time_s" : plot_.x.text);
     data_.y_label = !plot_.y_label.empty()      ? plot_.y_label
@@ -101,9 +95,30 @@ private:
     return index < row.size() ? row[index] : nothing;
   }
 
-  void sort_rows_by_x() {
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    CsvReader reader(table_, ',');
+    reader.next();
+    Row row;
+    const auto has_value = [&](const auto& wanted) { return cell(row, wanted.first) == wanted.second; };
+    while (const CsvRow* read = reader.next()) {
+      row.resize(read->cells.size());
+      for (std::size_t i = 0; i < row.size(); ++i) row[i] = unguarded(read->cells[i]);
+      if (std::ranges::all_of(plot_.where, has_value)) visit(row);
+    }
+  }
+
+  void add_rows() {
+    const auto add_row = [&](const Row& row) {
+      if (plot_.y.empty()) add(row, "");
+      for (const Name& y : plot_.y) add(row, y.text);
+    };
+    if (plot_.type != Type::grid) return for_each_row(add_row);
+    std::vector<Row> rows;
+    for_each_row([&](const Row& row) { rows.push_back(row); });
     std::ranges::stable_sort(
-        rows_, {}, [&](const Row& row) { return std::pair(cell(row, plot_.x.text).size(), cell(row, plot_.x.text)); });
+        rows, {}, [&](const Row& row) { return std::pair(cell(row, plot_.x.text).size(), cell(row, plot_.x.text)); });
+    std::ranges::for_each(rows, add_row);
   }
 
   PlotData::Series& series_for(const Row& row, const std::string& y) {
@@ -172,8 +187,8 @@ private:
   }
 
   Plot plot_;
+  fs::path table_;
   Row columns_;
-  std::vector<Row> rows_;
   std::vector<std::string> keys_;
   bool categorical_ = false;
   PlotData data_;

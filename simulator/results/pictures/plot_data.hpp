@@ -27,6 +27,8 @@ struct PlotData {
   std::string x_label;
   std::string y_label;
   bool has_intervals = false;
+  std::size_t rows = 0;  ///< of the table, that the plot is of
+  std::string remark;    ///< if they are not all drawn
 
   /// Where a value of the x column stands.
   [[nodiscard]] double position(const std::string& x) const;

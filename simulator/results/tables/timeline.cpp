@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -11,6 +12,12 @@ namespace {
 
 std::string json_text(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// Whole nanoseconds, written as microseconds.
+std::string microseconds(double nanoseconds) {
+  std::string digits = fmt::format("{:04.0f}", nanoseconds);
+  return digits.insert(digits.size() - 3, ".");
 }
 
 }  // namespace
@@ -35,10 +42,13 @@ void Timeline::add(const TaskEvent& event) {
   ends[track] = event.ended;
   table_.row(std::size_t{event.request}, event.invocation, event.task.name.text, device, track, event.started,
              event.ended);
+  // Both ends are rounded alike, or a slice would overlap the next.
+  const double start_ns = std::round(event.started * 1e9);
+  const double end_ns = std::round(event.ended * 1e9);
   trace_.write(fmt::format(
-      R"(,{}{{"ph":"X","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{"request":{},"invocation":{}}}}})",
-      '\n', json_text(event.task.name.text), event.device + 1, track + 1, event.started * 1e6,
-      (event.ended - event.started) * 1e6, std::size_t{event.request}, event.invocation));
+      R"(,{}{{"ph":"X","name":{},"pid":{},"tid":{},"ts":{},"dur":{},"args":{{"request":{},"invocation":{}}}}})", '\n',
+      json_text(event.task.name.text), event.device + 1, track + 1, microseconds(start_ns),
+      microseconds(end_ns - start_ns), std::size_t{event.request}, event.invocation));
 }
 
 void Timeline::close() {
