@@ -21,6 +21,7 @@ public:
     app_.footer("Start with:  kumosim list,  kumosim run three-tier,  or  kumosim init my-study");
     declare_run();
     declare_sweep();
+    declare_slurm_task();
     declare_route();
     declare_import();
     CLI::App& validate = add("validate", "Check a scenario, platform, workload or sweep file", validate_command);
@@ -40,10 +41,11 @@ public:
   }
 
   int run(int argc, char** argv) {
-    given_.command_line.assign(argv, argv + argc);
     if (argc > 1 && argv[1][0] != '-' && !actions_.contains(argv[1])) {
       std::vector<std::string> known;
-      for (const auto& [name, action] : actions_) known.push_back(name);
+      for (const auto& [name, action] : actions_) {
+        if (!app_.get_subcommand(name)->get_group().empty()) known.push_back(name);
+      }
       throw ValueError(unknown_name("command", argv[1], known));
     }
     try {
@@ -110,12 +112,23 @@ private:
     sweep.add_option("--max-seeds", given_.max_seeds, "Where --precision gives up (default: 1000)")
         ->check(CLI::Range(2, 1'000'000));
     sweep.add_option("--timeout", given_.timeout, "Wall-clock limit of one run, as \"10 min\"");
-    sweep.add_option("--jobs,-j", given_.jobs, "Runs at once (default: all cores)")->check(CLI::Range(1, 1000));
+    sweep.add_option("--jobs,-j", given_.jobs, "Runs at once (default: all cores); with --slurm, tasks at once")
+        ->check(CLI::Range(1, 1000));
     sweep.add_flag("--report", given_.report, "Write report.html");
     sweep.add_flag("--slurm", given_.slurm, "Run as a Slurm job array; the folders must be shared");
     add_repeated(sweep, "--sbatch", given_.sbatch, "ARGUMENT", "Passed to sbatch, as --sbatch=--partition=short");
     sweep.add_option("--chunk", given_.chunk, "The fewest runs in one Slurm task")->check(CLI::Range(1, 1'000'000));
-    sweep.add_option("--slurm-task", given_.slurm_task)->group("");
+  }
+
+  /// Only a sweep's job script gives this command.
+  void declare_slurm_task() {
+    CLI::App& task = *add("slurm-task", "", slurm_task_command).group("");
+    task.add_option("FILE", given_.file)->required();
+    task.add_option("--out", given_.out)->required();
+    task.add_option("--snapshot", given_.snapshot)->required();
+    task.add_option("--jobs", given_.jobs)->required()->check(CLI::PositiveNumber);
+    task.add_option("--timeout", given_.timeout);
+    task.add_flag("--allow-commands", given_.allow_commands);
   }
 
   void declare_route() {
@@ -124,8 +137,9 @@ private:
         .add_option("FLOWS", given_.file,
                     "A file of lines \"source destination [flow id]\", or a pattern such as transpose")
         ->required();
-    route.add_option("--topology", given_.topology, "As mesh:8x8, torus:6x8, ring:8, full:6, tree:15x2 or random:16x4")
-        ->required();
+    route.add_option("--topology", given_.topology, "As mesh:8x8, torus:6x8, ring:8, full:6, tree:15x2 or random:16x4");
+    route.add_option("--cabling", given_.cabling,
+                     "A CSV file of board, port, peer_board and peer_port, with or in place of --topology");
     route.add_option("--out,-o", given_.out, "Output folder (default: results/NAME-route)");
     route.add_option("--policy", given_.routing, "min-slots (default) or dimension-order");
     route.add_option("--lanes", given_.lanes, "Lanes in each cable (default: 1)")->check(CLI::Range(1, 16));

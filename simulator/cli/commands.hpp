@@ -10,7 +10,6 @@
 namespace kumosim {
 
 struct Arguments {
-  std::vector<std::string> command_line;
   std::string file;
   std::string out;
   std::vector<std::string> sets;
@@ -30,7 +29,7 @@ struct Arguments {
   bool slurm = false;
   std::vector<std::string> sbatch;
   std::size_t chunk = 1;
-  std::string slurm_task;
+  std::string snapshot;
 
   std::string topology;
   std::string routing = "min-slots";
@@ -38,6 +37,7 @@ struct Arguments {
   std::optional<std::size_t> max_slots;
   std::optional<std::size_t> ports;
   bool tables = false;
+  std::string cabling;
 
   std::string at;
   std::string kind;
@@ -49,6 +49,7 @@ int run_command(const Arguments& arguments);
 int validate_command(const Arguments& arguments);
 int show_command(const Arguments& arguments);
 int sweep_command(const Arguments& arguments);
+int slurm_task_command(const Arguments& arguments);
 int figures_command(const Arguments& arguments);
 int route_command(const Arguments& arguments);
 int import_command(const Arguments& arguments);

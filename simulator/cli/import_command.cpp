@@ -10,9 +10,19 @@
 namespace kumosim {
 
 int import_command(const Arguments& arguments) {
-  static const std::map<std::string, ImportNotes (*)(const ImportOptions&, const fs::path&)> importers{
-      {"swf", import_swf},     {"alibaba-gpu", import_alibaba_gpu}, {"times", import_times},
-      {"azure", import_times}, {"graphml", import_graphml},         {"gml", import_gml}};
+  struct Importer {
+    ImportNotes (*write)(const ImportOptions&, const fs::path&);
+    std::vector<std::string> names;
+  };
+  const std::vector<std::string> of_jobs{"import.txt", "scenario.yaml", "requests.csv"};
+  const std::vector<std::string> of_times{"import.txt", "scenario.yaml", "times.csv", "times.csv.gz"};
+  const std::vector<std::string> of_network{"import.txt", "platform.yaml"};
+  const std::map<std::string, Importer> importers{{"swf", {import_swf, of_jobs}},
+                                                  {"alibaba-gpu", {import_alibaba_gpu, of_jobs}},
+                                                  {"times", {import_times, of_times}},
+                                                  {"azure", {import_times, of_times}},
+                                                  {"graphml", {import_graphml, of_network}},
+                                                  {"gml", {import_gml, of_network}}};
   const auto importer = importers.find(lower_case(arguments.kind));
   if (importer == importers.end()) {
     std::vector<std::string> known;
@@ -22,8 +32,9 @@ int import_command(const Arguments& arguments) {
   }
   ImportOptions options = arguments.import;
   options.file = arguments.file;
-  OutputFolder folder(arguments.out, "import");
-  const ImportNotes notes = importer->second(options, folder.path());
+  OutputFolder folder(arguments.out, "import", importer->second.names);
+  folder.check_not_replaced(options.file);
+  const ImportNotes notes = importer->second.write(options, folder.path());
   std::string text;
   for (const std::string& line : notes.read) text += "read     " + line + "\n";
   for (const std::string& line : notes.skipped.empty() ? std::vector<std::string>{"nothing"} : notes.skipped)

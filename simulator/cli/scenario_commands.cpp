@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "engine/simulation.hpp"
 #include "results/pictures/run_report.hpp"
-#include "study/oddities.hpp"
+#include "study/review.hpp"
 #include "study/run.hpp"
 #include "study/sweep_plan.hpp"
 
@@ -19,10 +19,6 @@ DocumentPtr with_changes(const Arguments& arguments) {
   if (arguments.seed)
     document = with_override(document, {"seed", yaml_string(*arguments.seed), Location::of_file("--seed"), {}});
   return document;
-}
-
-void warn(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
 }
 
 std::string sizes_of(const Platform& platform) {
@@ -57,11 +53,11 @@ int run_command(const Arguments& arguments) {
   if (kind_of(*document) != FileKind::scenario)
     throw InputError(document->where, "a scenario needs both a platform and a workload, and this file has only one");
   LoadedScenario loaded = load_scenario(document, arguments.allow_commands);
-  warn(loaded.warnings);
+  print_warnings(review(loaded));
   loaded.output.report |= arguments.report;
   if (loaded.output.title.empty()) loaded.output.title = fs::path(arguments.file).stem();
   const fs::path target = output_path(arguments);
-  OutputFolder folder(target, "run");
+  OutputFolder folder(target, "run", result_names(loaded));
   const RunResult result = run_into(loaded, folder.path(), !arguments.quiet);
   folder.commit();
   if (arguments.quiet) return 0;
@@ -84,14 +80,13 @@ int validate_command(const Arguments& arguments) {
       break;
     case FileKind::sweep: {
       SweepPlan plan(load_sweep(*document), true);
-      for (std::size_t point = 0; point < plan.points(); ++point) plan.identity(point);
+      print_warnings(plan.check());
       found = fmt::format("sweep: {} points, {} seeds", plan.points(), plan.spec().seeds);
       break;
     }
     case FileKind::scenario: {
       const LoadedScenario loaded = load_scenario(document, true);  // nothing is started
-      warn(loaded.warnings);
-      warn(find_oddities(loaded.scenario));
+      print_warnings(review(loaded));
       found = fmt::format("scenario: {}, {} requests", sizes_of(loaded.scenario.platform),
                           loaded.scenario.workload.requests.size());
     }
@@ -109,10 +104,11 @@ int show_command(const Arguments& arguments) {
     loaded = load_scenario(document, arguments.allow_commands);
   }
   const fs::path target = output_path(arguments, "-platform");
-  OutputFolder folder(target, "show");
-  const Outcome outcome = state_to_show(loaded.scenario, arguments.at);
   Plot plot;
   plot.name.text = "platform";
+  plot.type = Plot::Type::platform;
+  OutputFolder folder(target, "show", picture_names({plot}, ""));
+  const Outcome outcome = state_to_show(loaded.scenario, arguments.at);
   Pictures drawing(folder.path());
   drawing.add(plot, draw_platform(loaded.scenario.platform, loaded.scenario.workload, outcome));
   const std::vector<Picture> pictures = drawing.draw();

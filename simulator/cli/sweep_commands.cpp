@@ -5,11 +5,14 @@
 #include "core/installation.hpp"
 #include "core/output_folder.hpp"
 #include "study/figures.hpp"
-#include "study/sweep_folder.hpp"
 #include "study/sweep_tables.hpp"
 
 namespace kumosim {
 namespace {
+
+double seconds_of(const std::string& time) {
+  return parse_quantity(time + (unit_of(time).empty() ? " s" : ""), Unit::time).value;
+}
 
 SweepSpec sweep_from(const Arguments& arguments) {
   const fs::path file = find_scenario(arguments.file);
@@ -34,9 +37,7 @@ SweepSpec sweep_from(const Arguments& arguments) {
     spec.precision.within = wanted.value;
   }
   spec.precision.max_seeds = arguments.max_seeds.value_or(spec.precision.max_seeds);
-  if (!arguments.timeout.empty())
-    spec.timeout =
-        parse_quantity(arguments.timeout + (unit_of(arguments.timeout).empty() ? " s" : ""), Unit::time).value;
+  if (!arguments.timeout.empty()) spec.timeout = seconds_of(arguments.timeout);
   spec.output.report |= arguments.report;
   if (spec.output.title.empty()) spec.output.title = "Sweep of " + file.stem().string();
   return spec;
@@ -83,14 +84,7 @@ int sweep_command(const Arguments& arguments) {
   SweepPlan plan(sweep_from(arguments), arguments.allow_commands);
   const fs::path folder = output_path(arguments, "-sweep");
   SweepOptions options{arguments.jobs, {}, !arguments.quiet};
-  if (!arguments.slurm_task.empty()) {
-    const char* cores = std::getenv("SLURM_CPUS_PER_TASK");
-    Journal journal(SweepFolder::journal_in(folder));
-    run_locally(plan, read_slurm_task(plan, arguments.slurm_task),
-                cores != nullptr ? std::max<std::size_t>(parse_count(cores), 1) : 1, journal, false);
-    return 0;
-  }
-  if (arguments.slurm) options.slurm = {arguments.command_line, arguments.sbatch, arguments.chunk};
+  if (arguments.slurm) options.slurm = {arguments.sbatch, arguments.chunk};
   const SweepResult result = run_sweep(plan, folder, options);
   if (!arguments.quiet) {
     const std::size_t runs = plan.points() * result.seeds;
@@ -113,10 +107,17 @@ int sweep_command(const Arguments& arguments) {
   return 1;
 }
 
+int slurm_task_command(const Arguments& arguments) {
+  const double timeout = arguments.timeout.empty() ? infinity : seconds_of(arguments.timeout);
+  run_slurm_task(
+      {arguments.file, arguments.out, arguments.snapshot, timeout, arguments.allow_commands, arguments.jobs});
+  return 0;
+}
+
 int figures_command(const Arguments& arguments) {
-  OutputFolder folder(arguments.out, "figures");
-  const std::size_t count =
-      make_figures(shipped_folder() / "scenarios/figures", folder.path(), {arguments.jobs, {}, true});
+  const fs::path source = shipped_folder() / "scenarios/figures";
+  OutputFolder folder(arguments.out, "figures", figure_names(source));
+  const std::size_t count = make_figures(source, folder.path(), {arguments.jobs, {}, true, false});
   folder.commit();
   fmt::print("{} figures are in {}\n", count, (fs::path(arguments.out) / "index.html").string());
   return 0;

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace kumosim {
 
@@ -57,14 +56,6 @@ void OutputFile::close() {
 
 void OutputFile::fail() const {
   throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-}
-
-std::string fingerprint_file(const fs::path& path) {
-  InputFile file(path, SIZE_MAX);
-  std::string digest = fingerprint("");
-  for (std::string_view piece = file.next(); !piece.empty(); piece = file.next())
-    digest = fingerprint(digest.append(fingerprint(piece)));
-  return digest;
 }
 
 std::set<std::string> files_below(const fs::path& folder) {

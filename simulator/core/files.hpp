@@ -49,7 +49,6 @@ private:
   std::string buffer_;
 };
 
-std::string fingerprint_file(const fs::path& path);
 /// Relative to the folder.
 std::set<std::string> files_below(const fs::path& folder);
 void write_file(const fs::path& path, std::string_view text);

@@ -75,6 +75,4 @@ std::string format_number(double value) {
   return {digits.begin(), end.ptr};
 }
 
-std::string fingerprint(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
-
 }  // namespace kumosim

@@ -22,7 +22,5 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 std::string in_quotes(std::string_view text);
 /// Ten significant digits, which hides rounding noise. Empty for a value that is not finite.
 std::string format_number(double value);
-/// A short stable fingerprint, in hexadecimal.
-std::string fingerprint(std::string_view bytes);
 
 }  // namespace kumosim

@@ -38,6 +38,23 @@ Topology::Topology(std::size_t boards, std::vector<Cable> cables, Grid grid)
   }
 }
 
+std::vector<std::size_t> Topology::usual_ports() const {
+  enum Port : std::size_t { east = 1, west, south, north };
+  std::vector<std::size_t> ports(2 * cables_.size());
+  for (std::size_t board = 0; board < boards(); ++board) {
+    for (std::size_t number = 0; number < arcs_[board].size(); ++number) {
+      const Arc& arc = arcs_[board][number];
+      ports[arc.id] = number + 1;
+      if (grid_.width == 0) continue;
+      // A grid's cables lead east or south from their first ends.
+      const bool is_in_row = board / grid_.width == arc.to / grid_.width;
+      const bool is_forward = arc.id % 2 == 0;
+      ports[arc.id] = is_in_row ? (is_forward ? east : west) : (is_forward ? south : north);
+    }
+  }
+  return ports;
+}
+
 void Topology::check_ports(std::size_t ports) const {
   for (std::size_t board = 0; board < boards(); ++board) {
     if (arcs_[board].size() <= ports) continue;

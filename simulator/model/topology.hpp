@@ -28,7 +28,6 @@ public:
   [[nodiscard]] std::size_t boards() const { return arcs_.size(); }
   [[nodiscard]] const std::vector<Cable>& cables() const { return cables_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// In the order of the board's ports.
   [[nodiscard]] const std::vector<Arc>& arcs_from(std::size_t board) const { return arcs_[board]; }
   [[nodiscard]] std::uint32_t head(std::size_t arc) const {
     return arc % 2 == 0 ? cables_[arc / 2].second : cables_[arc / 2].first;
@@ -37,6 +36,9 @@ public:
   [[nodiscard]] std::size_t distance(std::size_t from, std::size_t to) const {
     return distances_[to * boards() + from];
   }
+  /// By arc, the port that it leaves by. On a grid 1 is east, 2 west, 3 south and 4 north. On other shapes a board's
+  /// cables are numbered in order from 1.
+  [[nodiscard]] std::vector<std::size_t> usual_ports() const;
   /// Throws ValueError if a board has more cables than this.
   void check_ports(std::size_t ports) const;
 

@@ -5,20 +5,41 @@
 #include "results/pictures/page.hpp"
 #include "study/run.hpp"
 #include "study/sweep_folder.hpp"
+#include "study/sweep_tables.hpp"
 
 namespace kumosim {
 
-std::size_t make_figures(const fs::path& source, const fs::path& folder, const SweepOptions& options) {
+namespace {
+
+std::set<fs::path> figure_files(const fs::path& source) {
   std::set<fs::path> files;
   for (const auto& entry : fs::directory_iterator(source)) {
     if (entry.path().extension() == ".yaml") files.insert(entry.path());
   }
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> figure_names(const fs::path& source) {
+  std::vector<std::string> names{"index.html"};
+  for (const fs::path& file : figure_files(source)) {
+    const DocumentPtr document = compose(file);
+    const bool is_sweep = kind_of(*document) == FileKind::sweep;
+    for (const std::string& name : is_sweep ? sweep_result_names(SweepPlan(load_sweep(*document), false))
+                                            : result_names(load_scenario(document, false)))
+      names.push_back(file.stem() / name);
+  }
+  return names;
+}
+
+std::size_t make_figures(const fs::path& source, const fs::path& folder, const SweepOptions& options) {
   Page page("kumosim: the papers' figures");
   page.paragraph(
       "Every number comes from a run. Black diamonds are published values. Each note says whether ours is a "
       "prediction, or was calibrated to the published value and so proves nothing.");
   std::size_t count = 0;
-  for (const fs::path& file : files) {
+  for (const fs::path& file : figure_files(source)) {
     const DocumentPtr document = compose(file);
     const fs::path own = folder / file.stem();
     const auto add = [&](const OutputSettings& output, const std::vector<Picture>& pictures, const std::string& table) {

@@ -8,4 +8,7 @@ namespace kumosim {
 /// their plots. Returns the number of pictures.
 std::size_t make_figures(const fs::path& source, const fs::path& folder, const SweepOptions& options);
 
+/// Shell patterns for the files that it writes.
+std::vector<std::string> figure_names(const fs::path& source);
+
 }  // namespace kumosim

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <random>
 
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 #include "results/metrics/sketch.hpp"
 
@@ -34,7 +35,7 @@ void Journal::record_failure(const std::string& key, const std::string& cause) {
   append(key + " failed " + replace_all(cause, "\n", " "));
 }
 
-void Journal::reload() {
+void Journal::reload(const std::function<bool(std::string_view)>& are_unchanged) {
   files_.clear();
   positions_.clear();
   open_file_ = UINT32_MAX;
@@ -49,6 +50,8 @@ void Journal::reload() {
       const std::size_t space = text.find(' ');
       if (space == std::string_view::npos || !line.starts_with(fingerprint(text))) continue;
       const Position position{file, text.substr(space).starts_with(" ok "), offset};
+      const std::size_t tab = text.find('\t');
+      if (position.done && tab != std::string_view::npos && !are_unchanged(text.substr(tab))) continue;
       const auto [known, is_new] = positions_.try_emplace(hash_of(text.substr(0, space)), position);
       if (!known->second.done) known->second = position;
     }
@@ -72,7 +75,8 @@ std::string Journal::payload(const Position& position) {
 std::vector<double> Journal::values(const std::string& key) {
   std::vector<double> numbers;
   if (!is_done(key)) return numbers;
-  for (const std::string& text : split(payload(positions_.at(hash_of(key))), ','))
+  const std::string line = payload(positions_.at(hash_of(key)));
+  for (const std::string& text : split(line.substr(0, line.find('\t')), ','))
     numbers.push_back(text.empty() ? undefined : std::strtod(text.c_str(), nullptr));
   return numbers;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fstream>
+#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -20,12 +21,12 @@ public:
     return identity + "-" + std::to_string(seed);
   }
 
-  /// `values` are those of the summary, with commas between.
+  /// `values` are those of the summary, with commas between. A tab may follow, and then what else the run depends on.
   void record(const std::string& key, const std::string& values) { append(key + " ok " + values); }
   void record_failure(const std::string& key, const std::string& cause);
 
-  /// Reads what all processes have written. Only positions are kept in memory.
-  void reload();
+  /// Reads what all processes have written, but for runs whose dependencies have changed. Only positions are kept.
+  void reload(const std::function<bool(std::string_view dependencies)>& are_unchanged);
   [[nodiscard]] bool is_done(const std::string& key) const;
   /// Empty if the run is not done.
   [[nodiscard]] std::vector<double> values(const std::string& key);

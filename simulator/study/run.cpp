@@ -5,6 +5,7 @@
 
 #include "analysis/hindsight.hpp"
 #include "audit/auditor.hpp"
+#include "core/output_folder.hpp"
 #include "engine/simulation.hpp"
 #include "results/headlines.hpp"
 #include "results/pictures/run_report.hpp"
@@ -32,6 +33,7 @@ Summary summarise_with_hindsight(const Finished& run, const std::vector<Group>& 
 RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_progress) {
   using std::chrono::steady_clock;
   const steady_clock::time_point started = steady_clock::now();
+  loaded.copy_inputs(folder);  // while they are still what was read
   Recorder recorder(loaded.scenario, loaded.output, folder, shows_progress);
   const Outcome outcome = simulate_and_record(loaded.scenario, recorder);
   const steady_clock::time_point simulated = steady_clock::now();
@@ -43,7 +45,6 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   const std::string scenario_text = loaded.resolved_yaml();
   write_file(folder / "summary.json", result.summary.json());
   write_file(folder / "scenario.yaml", scenario_text);
-  loaded.copy_inputs(folder);
   write_tables(run, groups, folder);
   result.pictures = illustrate_run(run, result.summary, loaded.output, scenario_text, folder);
 
@@ -56,6 +57,19 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   timing.add("flows_solved_by_simgrid", outcome.simgrid_flows);
   write_file(folder / "timing.json", timing.json());
   return result;
+}
+
+std::vector<std::string> result_names(const LoadedScenario& loaded) {
+  const OutputSettings& output = loaded.output;
+  std::vector<std::string> names = table_names(loaded.scenario);
+  names.insert(names.end(), {"summary.json", "scenario.yaml", "timing.json"});
+  std::ranges::copy(illustration_names(output), std::back_inserter(names));
+  for (const auto& [path, name] : loaded.copy_names()) names.push_back(exact_pattern(name));
+  if (output.invocations) names.emplace_back("invocations.csv");
+  if (output.tasks) names.insert(names.end(), {"tasks.csv", "trace.json"});
+  if (output.sample_every > 0) names.emplace_back("timeseries.csv");
+  if (output.lp) names.emplace_back("round-[0-9]*.lp");
+  return names;
 }
 
 Summary run_for_summary(LoadedScenario& loaded) {

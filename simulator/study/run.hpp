@@ -14,6 +14,8 @@ struct RunResult {
 
 /// Runs a scenario and writes its results into a folder that exists.
 RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_progress);
+/// Shell patterns for the files that it writes.
+std::vector<std::string> result_names(const LoadedScenario& loaded);
 /// Runs a scenario and writes nothing.
 Summary run_for_summary(LoadedScenario& loaded);
 /// The keys of every summary, in order.

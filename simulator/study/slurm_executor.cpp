@@ -1,72 +1,157 @@
+#include "study/slurm_executor.hpp"
+
 #include <fmt/format.h>
 
+#include <random>
 #include <sstream>
+#include <thread>
 
+#include "core/fingerprint.hpp"
 #include "core/installation.hpp"
 #include "core/limits.hpp"
-#include "core/process.hpp"
 #include "core/text.hpp"
-#include "study/executors.hpp"
+#include "study/local_executor.hpp"
+#include "study/sweep_folder.hpp"
 
 namespace kumosim {
 namespace {
 
+constexpr const char* script_name = "job.sh";
+constexpr const char* snapshot_prefix = "inputs-";
+
 std::string shell_word(const std::string& text) { return "'" + replace_all(text, "'", "'\\''") + "'"; }
 
-/// The most tasks that this cluster takes in one array.
-std::size_t largest_array() {
-  std::size_t most = SIZE_MAX;
-  const std::string settings = run_program({"scontrol", "show", "config"}, {});
-  for (const char* key : {"\nMaxArraySize", "\nMaxJobCount", "max_array_tasks"}) {
-    const std::size_t at = settings.find(key);
-    if (at != std::string::npos)
-      most = std::min<std::size_t>(most, std::strtoul(&settings[settings.find('=', at) + 1], nullptr, 10));
+std::string unique_name() { return fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()()); }
+
+/// A task's file has the program's fingerprint, and then the identity and seed of each run.
+struct TaskFile {
+  std::string program;
+  std::vector<std::pair<std::string, std::uint64_t>> runs;
+
+  static TaskFile read(const fs::path& path) {
+    std::istringstream words(read_file(path, limits::table_bytes));
+    TaskFile file;
+    words >> file.program;
+    std::string identity;
+    std::uint64_t seed = 0;
+    while (words >> identity >> seed) file.runs.emplace_back(identity, seed);
+    return file;
   }
-  if (most == 0) throw std::runtime_error("this Slurm cluster has job arrays turned off");
-  return most;
+};
+
+fs::path task_path(const fs::path& submission, std::size_t task) { return submission / fmt::format("task-{}", task); }
+
+/// Deals the runs out to tasks, in place of any that were there. Returns how many there are.
+std::size_t write_tasks(const SweepPlan& plan, const std::vector<SweepRun>& runs, std::size_t chunk,
+                        const fs::path& submission) {
+  std::vector<std::string> tasks((runs.size() + chunk - 1) / chunk, fingerprint_file(program_path()) + "\n");
+  for (std::size_t i = 0; i < runs.size(); ++i)
+    tasks[i / chunk] += fmt::format("{} {}\n", plan.identity(runs[i].point), runs[i].seed);
+  for (std::size_t task = 0; task < tasks.size(); ++task) write_file(task_path(submission, task), tasks[task]);
+  std::size_t stale = tasks.size();
+  while (fs::remove(task_path(submission, stale))) ++stale;
+  return tasks.size();
+}
+
+bool makes_any(const fs::path& submission, const std::set<std::string>& keys) {
+  for (std::size_t task = 0; fs::exists(task_path(submission, task)); ++task) {
+    for (const auto& [identity, seed] : TaskFile::read(task_path(submission, task)).runs) {
+      if (keys.contains(Journal::key(identity, seed))) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
-void run_on_slurm(SweepPlan& plan, const std::vector<SweepRun>& runs, const SlurmOptions& options,
-                  const fs::path& folder) {
-  if (!is_installed("sbatch"))
-    throw std::runtime_error("sbatch was not found; run this on a login node of the cluster");
-  const std::size_t most_tasks = std::min<std::size_t>(largest_array(), 1000);
-  const std::size_t chunk = std::max(options.chunk, (runs.size() + most_tasks - 1) / most_tasks);
-  std::vector<std::string> tasks((runs.size() + chunk - 1) / chunk);
-  for (std::size_t i = 0; i < runs.size(); ++i)
-    tasks[i / chunk] += fmt::format("{} {} {}\n", runs[i].point, runs[i].seed, plan.identity(runs[i].point));
-  // A folder for each submission, as an earlier one may still be running.
-  const fs::path work = fs::absolute(folder) / "slurm" / fingerprint(fmt::format("{}", fmt::join(tasks, "-")));
-  fs::create_directories(work);
-  for (std::size_t task = 0; task < tasks.size(); ++task) write_file(work / fmt::format("task-{}", task), tasks[task]);
-  std::string command = shell_word(program_path());
-  for (std::size_t i = 1; i < options.command.size(); ++i) command += " " + shell_word(options.command[i]);
-  write_file(work / "job.sh", fmt::format("#!/bin/sh\n#SBATCH --job-name=kumosim\ncd {} "
-                                          "|| exit 1\nexec {} --slurm-task {}\"$SLURM_ARRAY_TASK_ID\"\n",
-                                          shell_word(fs::current_path()), command, shell_word(work / "task-")));
-  std::vector<std::string> sbatch{"sbatch", "--wait", fmt::format("--array=0-{}", tasks.size() - 1),
-                                  "--output=" + replace_all(work, "%", "%%") + "/task-%a.log"};
-  sbatch.insert(sbatch.end(), options.sbatch_arguments.begin(), options.sbatch_arguments.end());
-  sbatch.emplace_back("job.sh");
-  fmt::print(stderr, "submitting {} runs to Slurm as {} tasks; their logs are in {}\n", runs.size(), tasks.size(),
-             work.string());
-  Process submission(sbatch, work, true);
-  // Runs that did finish are in the journal whatever became of the rest.
-  if (const auto failure = submission.finish(Process::Clock::time_point::max()))
-    fmt::print(stderr, "warning: sbatch {}: {}\n", *failure, trim(submission.output()));
+SlurmExecutor::SlurmExecutor(const SlurmOptions& options, std::size_t most_at_once, const fs::path& sweep_folder)
+    : slurm_(options.sbatch_arguments, most_at_once),
+      chunk_(options.chunk),
+      sweep_folder_(fs::absolute(sweep_folder)),
+      folder_(SweepFolder::slurm_in(sweep_folder_)) {}
+
+fs::path SlurmExecutor::new_snapshot_folder() const {
+  fs::path folder = folder_ / (snapshot_prefix + unique_name());
+  fs::create_directories(folder);
+  return folder;
 }
 
-std::vector<SweepRun> read_slurm_task(SweepPlan& plan, const fs::path& file) {
-  std::istringstream lines(read_file(file, limits::table_bytes));
-  std::vector<SweepRun> runs;
-  SweepRun run;
-  for (std::string identity; lines >> run.point >> run.seed >> identity; runs.push_back(run)) {
-    if (run.point >= plan.points() || plan.identity(run.point) != identity)
-      throw std::runtime_error("the sweep's inputs have changed since it was submitted");
+std::vector<fs::path> SlurmExecutor::active_submissions() const {
+  const std::string scripts = slurm_.active_scripts();
+  std::vector<fs::path> active;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    if (scripts.find(entry.path().filename() / script_name) != std::string::npos) active.push_back(entry.path());
   }
-  return runs;
+  return active;
+}
+
+void SlurmExecutor::await(const fs::path& submission) const {
+  constexpr std::chrono::milliseconds longest_pause(30'000);
+  for (std::chrono::milliseconds pause(250); std::ranges::count(active_submissions(), submission) > 0;
+       pause = std::min(pause * 5 / 4, longest_pause))
+    std::this_thread::sleep_for(pause);
+}
+
+void SlurmExecutor::await_earlier(const SweepPlan& plan, const std::vector<SweepRun>& runs) const {
+  std::set<std::string> keys;
+  for (const SweepRun& run : runs) keys.insert(Journal::key(plan.identity(run.point), run.seed));
+  for (const fs::path& submission : active_submissions()) {
+    if (!makes_any(submission, keys)) continue;
+    fmt::print(stderr, "waiting for the jobs that were submitted before; their logs are in {}\n", submission.string());
+    await(submission);
+  }
+}
+
+void SlurmExecutor::write_script(const SweepPlan& plan, const fs::path& submission, const Snapshot& snapshot) const {
+  const std::string task = shell_word(submission / "task-") + "\"$SLURM_ARRAY_TASK_ID\"";
+  std::string command =
+      fmt::format("{} slurm-task {} --out {} --snapshot {} --jobs \"${{SLURM_CPUS_PER_TASK:-1}}\"",
+                  shell_word(program_path()), task, shell_word(sweep_folder_), shell_word(snapshot.folder()));
+  if (plan.spec().timeout != infinity) command += fmt::format(" --timeout {}", plan.spec().timeout);
+  if (plan.allows_commands()) command += " --allow-commands";
+  write_file(submission / script_name,
+             fmt::format("#!/bin/sh\n#SBATCH --job-name=kumosim\nexec {} >>{}.log 2>&1\n", command, task));
+}
+
+void SlurmExecutor::run(const SweepPlan& plan, const std::vector<SweepRun>& runs, const Snapshot& snapshot) const {
+  const fs::path submission = folder_ / unique_name();
+  fs::create_directories(submission);
+  for (const SweepRun& run : runs) {
+    const fs::path scenario = submission / (plan.identity(run.point) + ".yaml");
+    if (!fs::exists(scenario)) write_file(scenario, plan.self_contained(run.point));
+  }
+  write_script(plan, submission, snapshot);
+  std::size_t tasks = std::min<std::size_t>(slurm_.largest_array(), 1000);
+  while (true) {
+    tasks = write_tasks(plan, runs, std::max(chunk_, (runs.size() + tasks - 1) / tasks), submission);
+    if (slurm_.submit(submission / script_name, tasks)) break;
+    tasks /= 2;
+  }
+  fmt::print(stderr, "submitted {} runs to Slurm as {} tasks; their logs are in {}\n", runs.size(), tasks,
+             submission.string());
+  await(submission);
+}
+
+void SlurmExecutor::clean_up() const {
+  if (!active_submissions().empty()) return;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    if (entry.path().filename().string().starts_with(snapshot_prefix)) fs::remove_all(entry.path());
+  }
+}
+
+void run_slurm_task(const SlurmTask& task) {
+  const TaskFile file = TaskFile::read(task.file);
+  if (file.program != fingerprint_file(program_path()))
+    throw std::runtime_error("the program has changed since the sweep was submitted");
+  const auto key = [&](std::size_t run) { return Journal::key(file.runs[run].first, file.runs[run].second); };
+  const auto load = [&](std::size_t run) {
+    const auto& [identity, seed] = file.runs[run];
+    return load_scenario(with_seed(load_yaml(task.file.parent_path() / (identity + ".yaml")), seed),
+                         task.allow_commands);
+  };
+  Snapshot snapshot(task.snapshot);
+  Journal journal(SweepFolder::journal_in(task.sweep_folder));
+  run_locally({file.runs.size(), key, load, task.timeout}, task.jobs, snapshot, journal, false);
 }
 
 }  // namespace kumosim

@@ -1,27 +1,22 @@
 #pragma once
 
-#include "core/files.hpp"
+#include "core/output_folder.hpp"
 
 namespace kumosim {
 
-/// The folder of a sweep, held by one sweep at a time. Its tables are replaced only by whole ones.
+/// The folder of a sweep, held by one sweep at a time.
 class SweepFolder {
 public:
-  /// Throws InputError if the folder holds something else, or another sweep is using it.
-  explicit SweepFolder(fs::path path);
-  SweepFolder(const SweepFolder&) = delete;
-  SweepFolder& operator=(const SweepFolder&) = delete;
-  ~SweepFolder();
+  /// `names` are as for OutputFolder. Throws InputError for a clash, or if another sweep is using the folder.
+  SweepFolder(const fs::path& path, std::vector<std::string> names);
 
   static fs::path journal_in(const fs::path& path) { return path / "journal"; }
-  /// An empty folder in which to write the tables.
-  [[nodiscard]] fs::path begin_tables() const;
-  /// Puts them in place, and removes those that an earlier sweep wrote and this one did not.
-  void commit_tables() const;
+  static fs::path slurm_in(const fs::path& path) { return path / "slurm"; }
+  [[nodiscard]] OutputFolder& tables() { return *tables_; }
 
 private:
-  fs::path path_;
-  int lock_ = -1;
+  std::optional<FileLock> lock_;
+  std::optional<OutputFolder> tables_;
 };
 
 }  // namespace kumosim

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/fingerprint.hpp"
 #include "core/installation.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "study/review.hpp"
 #include "study/run.hpp"
 
 namespace kumosim {
@@ -24,6 +26,10 @@ SweepPlan::SweepPlan(SweepSpec spec, bool allow_commands) : spec_(std::move(spec
     throw InputError({}, fmt::format("the sweep has more than the limit of {} runs", limits::sweep_runs));
   if (!spec_.scenario.empty()) scenarios_[spec_.scenario];
   for (auto& [path, document] : scenarios_) document = compose(path);
+  std::ranges::for_each(spec_.fixed, read_value);
+  for (SweepSpec::Axis& axis : spec_.axes) {
+    for (SweepSpec::Level& level : axis.levels) std::ranges::for_each(level.changes, read_value);
+  }
   identities_.resize(points_);
   find_baseline();
   check_columns();
@@ -110,28 +116,60 @@ DocumentPtr SweepPlan::document(std::size_t point) const {
   return result;
 }
 
+DocumentPtr with_seed(const DocumentPtr& scenario, std::uint64_t seed) {
+  return with_override(scenario, parse_override("seed=" + std::to_string(seed), "--set"));
+}
+
 LoadedScenario SweepPlan::load(const SweepRun& run) const {
-  return load_scenario(with_override(document(run.point), parse_override("seed=" + std::to_string(run.seed), "--set")),
-                       allow_commands_);
+  const auto copy_of = [&](const fs::path& file) { return copies_.empty() ? file : fs::path(copies_.at(file)); };
+  return load_scenario(with_seed(document(run.point), run.seed), allow_commands_, copy_of);
 }
 
-const std::string& SweepPlan::file_identity(const fs::path& path) {
-  const auto [entry, is_new] = file_identities_.try_emplace(path);
-  if (is_new) entry->second = fingerprint_file(path);
-  return entry->second;
+std::string SweepPlan::self_contained(std::size_t point) const {
+  return load({point, first_seed_}).resolved_yaml(copies_);
 }
 
-const std::string& SweepPlan::identity(std::size_t point) {
-  if (!identities_[point].empty()) return identities_[point];
-  try {
-    LoadedScenario loaded = load({point, first_seed_});
-    loaded.scenario.settings.seed = 0;
-    std::string all = file_identity(program_path()) + loaded.resolved_yaml();
-    for (const auto& [value, path] : loaded.files) all += file_identity(path);
-    for (const fs::path& path : loaded.programs) all += file_identity(path);
-    return identities_[point] = fingerprint(all);
-  } catch (const InputError& failure) {
-    throw InputError(std::vector<std::string>{failure.what(), "at the point " + describe({point, first_seed_})});
+std::vector<std::string> SweepPlan::check(std::size_t point) {
+  LoadedScenario loaded = load({point, first_seed_});
+  loaded.output.sample_every = 0;  // a sweep takes no samples
+  std::vector<std::string> warnings = review(loaded);
+  loaded.scenario.settings.seed = 0;
+  identities_[point] = fingerprint(loaded.resolved_yaml());
+  std::vector<fs::path> files = loaded.programs;
+  for (const auto& [value, path] : loaded.files) files.push_back(path);
+  points_by_files_[files].push_back(point);
+  return warnings;
+}
+
+std::vector<std::string> SweepPlan::check() {
+  constexpr std::size_t most_warnings = 20;
+  std::set<std::string> seen;
+  std::vector<std::string> warnings;
+  for (std::size_t point = 0; point < points_; ++point) {
+    const std::string at_the_point = "at the point " + describe({point, first_seed_});
+    try {
+      for (const std::string& warning : check(point)) {
+        if (!seen.insert(warning).second || warnings.size() == most_warnings) continue;
+        warnings.push_back(points_ > 1 ? fmt::format("{} (first {})", warning, at_the_point) : warning);
+      }
+    } catch (const InputError& failure) {
+      throw InputError(std::vector<std::string>{failure.what(), at_the_point});
+    }
+  }
+  if (seen.size() > warnings.size())
+    warnings.push_back(fmt::format("and {} more warnings", seen.size() - warnings.size()));
+  return warnings;
+}
+
+void SweepPlan::freeze(Snapshot& snapshot) {
+  const std::string program = fingerprint_file(program_path());
+  for (const auto& [files, points] : points_by_files_) {
+    std::string of_files = program;
+    for (const fs::path& file : files) {
+      of_files += snapshot.take(file);
+      copies_[file] = snapshot.copy_of(file);
+    }
+    for (const std::size_t point : points) identities_[point] = fingerprint(of_files + identities_[point]);
   }
 }
 

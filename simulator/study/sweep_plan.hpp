@@ -4,6 +4,7 @@
 
 #include "input/scenario_file.hpp"
 #include "input/sweep_file.hpp"
+#include "study/snapshot.hpp"
 
 namespace kumosim {
 
@@ -12,6 +13,8 @@ struct SweepRun {
   std::size_t point = 0;
   std::uint64_t seed = 0;
 };
+
+DocumentPtr with_seed(const DocumentPtr& scenario, std::uint64_t seed);
 
 /// The points of a sweep. The last axis changes fastest.
 class SweepPlan {
@@ -28,17 +31,26 @@ public:
   [[nodiscard]] std::size_t baseline_of(std::size_t point) const;
   [[nodiscard]] std::uint64_t first_seed() const { return first_seed_; }
 
+  [[nodiscard]] bool allows_commands() const { return allow_commands_; }
+
+  /// Loads every point, and returns the warnings. Throws InputError for one that is not valid.
+  std::vector<std::string> check();
+  /// Call after check(). From now on, runs read their files from the snapshot.
+  void freeze(Snapshot& snapshot);
+
   [[nodiscard]] LoadedScenario load(const SweepRun& run) const;
-  /// Loads a point, and returns a fingerprint of all that its results depend on: the program, the resolved scenario
-  /// and its files. Throws InputError for a point that is not valid.
-  const std::string& identity(std::size_t point);
+  /// A scenario file for the point, which names no files but those of the snapshot.
+  [[nodiscard]] std::string self_contained(std::size_t point) const;
+  /// Once it is frozen, a fingerprint of what a point's results depend on: the program, the resolved scenario and the
+  /// files that it names.
+  [[nodiscard]] const std::string& identity(std::size_t point) const { return identities_[point]; }
 
 private:
   [[nodiscard]] std::vector<std::size_t> levels(std::size_t point) const;
   [[nodiscard]] DocumentPtr document(std::size_t point) const;
   void find_baseline();
   void check_columns() const;
-  const std::string& file_identity(const fs::path& path);
+  std::vector<std::string> check(std::size_t point);
 
   SweepSpec spec_;
   bool allow_commands_;
@@ -47,7 +59,8 @@ private:
   std::vector<std::string> columns_;
   std::map<std::size_t, std::size_t> baseline_levels_;
   std::map<fs::path, DocumentPtr> scenarios_;
-  std::map<fs::path, std::string> file_identities_;
+  std::map<std::vector<fs::path>, std::vector<std::size_t>> points_by_files_;
+  std::map<fs::path, std::string> copies_;
   std::vector<std::string> identities_;
 };
 

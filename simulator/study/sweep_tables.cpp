@@ -50,6 +50,11 @@ std::vector<Plot> usual_plots(const SweepPlan& plan) {
   return plots;
 }
 
+std::vector<Plot> plots_of(const SweepPlan& plan) {
+  const OutputSettings& output = plan.spec().output;
+  return output.plots.empty() && output.report ? usual_plots(plan) : output.plots;
+}
+
 }  // namespace
 
 std::vector<Interval> SweepData::intervals(std::size_t point, std::optional<std::size_t> other,
@@ -95,6 +100,14 @@ std::vector<std::string> write_sweep_tables(const SweepData& data, const fs::pat
   return failures;
 }
 
+std::vector<std::string> sweep_result_names(const SweepPlan& plan) {
+  std::vector<std::string> names = picture_names(plots_of(plan), "plots/");
+  names.insert(names.end(), {"runs.csv", "means.csv", "failed_runs.csv"});
+  if (!plan.spec().baseline.empty()) names.emplace_back("differences.csv");
+  if (plan.spec().output.report) names.emplace_back("report.html");
+  return names;
+}
+
 std::vector<std::string> leading_metrics(const SweepSpec& spec) {
   std::vector<std::string> metrics;
   const auto add = [&](const std::string& name) {
@@ -115,8 +128,7 @@ std::vector<Picture> illustrate_sweep(const SweepData& data, const std::vector<s
   constexpr std::size_t most_listed = 20;
   const OutputSettings& output = data.plan.spec().output;
   Pictures drawing(folder / "plots");
-  for (const Plot& plot : output.plots.empty() && output.report ? usual_plots(data.plan) : output.plots)
-    drawing.add(plot, folder / (plot.table_or("means") + ".csv"));
+  for (const Plot& plot : plots_of(data.plan)) drawing.add(plot, folder / (plot.table_or("means") + ".csv"));
   std::vector<Picture> pictures = drawing.draw();
   if (!output.report) return pictures;
   Page page(output.title);

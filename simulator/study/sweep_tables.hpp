@@ -29,4 +29,7 @@ std::vector<Picture> illustrate_sweep(const SweepData& data, const std::vector<s
 /// The few keys of the summary that are worth showing first: those that are plotted, or else the usual ones.
 std::vector<std::string> leading_metrics(const SweepSpec& spec);
 
+/// Shell patterns for all the tables and pictures that a sweep may write.
+std::vector<std::string> sweep_result_names(const SweepPlan& plan);
+
 }  // namespace kumosim

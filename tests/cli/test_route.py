@@ -44,6 +44,28 @@ class Route(CliTest):
                 self.walk_tables(flows)
                 self.assertGreaterEqual(self.summary("out")["slots"], self.summary("out")["lower_bound"])
 
+    def ports(self):
+        return {(int(r["board"]), int(r["peer_board"])): int(r["port"]) for r in self.table("out/ports.csv")}
+
+    def test_ports_of_a_grid_point_the_same_way_on_every_board(self):
+        for shape in ("mesh", "torus"):
+            self.kumosim("route", "broadcast", "--topology", f"{shape}:4x3", "--tables", "--out", "out")
+            for (board, peer), port in self.ports().items():
+                step = ((peer % 4 - board % 4) % 4, (peer // 4 - board // 4) % 3)
+                self.assertEqual(port, {(1, 0): 1, (3, 0): 2, (0, 1): 3, (0, 2): 4}[step])
+
+    def test_a_cabling_file_gives_the_ports(self):
+        self.write("flows.txt", "0 2 a\n2 1 b\n")
+        self.write("cables.csv", "Board;Port;Peer board;Peer port\n0;8;1;3\n2;1;1;7\n1;3;0;8\n")
+        route = ["route", "flows.txt", "--cabling", "cables.csv", "--tables", "--out", "out"]
+        for topology in ([], ["--topology", "mesh:3x1"]):
+            self.kumosim(*route, *topology)
+            self.assertEqual(self.ports(), {(0, 1): 8, (1, 0): 3, (1, 2): 7, (2, 1): 1})
+            self.walk_tables({"a": (0, [2]), "b": (2, [1])})
+        self.assertIn("joins boards 2 and 0, but no cable", self.kumosim(*route, "--topology", "ring:3", status=2))
+        self.write("cables.csv", "board,port,peer_board,peer_port\n0,1,1,1\n2,1,1,1\n")
+        self.assertIn("cables.csv:3:2: error: port 1 of board 1 has two cables", self.kumosim(*route, status=2))
+
     def test_slot_counts_that_follow_from_theory(self):
         # All of one half crosses the bisection: 8 flows on 4 links. In all-to-all, 64 flows on 4 links.
         for pattern, slots in (("complement", 2), ("all-to-all", 16), ("broadcast", 1), ("gather", 15)):

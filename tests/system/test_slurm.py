@@ -1,10 +1,12 @@
 import getpass
 import os
+import shutil
+import signal
 import socket
 import subprocess
 import time
 
-from support import CliTest, snapshot
+from support import KUMOSIM, CliTest, snapshot
 
 SWEEP = ["sweep", "starter", "--vary", "title=it's,a `x` $(y)", "--seeds", 5]
 
@@ -44,9 +46,46 @@ class Slurm(CliTest):
             time.sleep(0.5)
         self.fail("Slurm did not start")
 
+    def slurm(self, *command):
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, check=True).stdout
+
     def test_a_job_array_gives_the_bytes_of_a_local_sweep(self):
-        folder = "out 'of' %j $(slurm)"
         self.kumosim(*SWEEP, "--out", "local")
-        self.assertIn("10 runs to Slurm as 3 tasks", self.kumosim(*SWEEP, "--slurm", "--out", folder, env=self.env))
-        self.assertEqual(snapshot(self.dir / folder), snapshot(self.dir / "local"))
-        self.assertIn("10 of them done before", self.kumosim(*SWEEP, "--slurm", "--out", folder, env=self.env))
+        for folder, throttle in (("out 'of' %j $(slurm)", "--jobs=2"), ("back\\slash", "--sbatch=--array=%2")):
+            said = self.kumosim(*SWEEP, "--slurm", throttle, "--out", folder, env=self.env)
+            self.assertIn("10 runs to Slurm as 3 tasks", said)
+            self.assertEqual(snapshot(self.dir / folder), snapshot(self.dir / "local"))
+            self.assertIn("10 of them done before", self.kumosim(*SWEEP, "--slurm", "--out", folder, env=self.env))
+        self.assertEqual(self.slurm("scontrol", "show", "jobs").count("ArrayTaskThrottle=2"), 6)
+
+    def test_pending_jobs_are_not_submitted_twice_and_keep_their_inputs(self):
+        self.write("s.yaml", "extends: starter\nworkload: {requests: [{file: r.csv}]}\n")
+        one_request = "arrival_s,source\n0,edge-0\n"
+        self.write("r.csv", one_request)
+        command = [KUMOSIM, "sweep", "s.yaml", "--seeds", "3", "--slurm", "--sbatch=--hold", "--out", "out"]
+        with subprocess.Popen(command, cwd=self.dir, env=self.env, stderr=subprocess.PIPE, text=True) as first:
+            self.assertIn("submitted 3 runs", first.stderr.readline())
+            first.send_signal(signal.SIGTERM)
+        with subprocess.Popen(command, cwd=self.dir, env=self.env, stderr=subprocess.PIPE, text=True) as second:
+            self.assertIn("waiting for the jobs that were submitted before", second.stderr.readline())
+            self.write("r.csv", one_request + "1,edge-0\n")
+            jobs = self.slurm("squeue", "--noheader", "--format=%F").split()
+            self.slurm("scontrol", "release", *jobs)
+        self.assertEqual((second.returncode, len(jobs)), (0, 1))
+        self.assertEqual([row["requests"] for row in self.table("out/runs.csv")], ["1"] * 3)
+        self.assertEqual(list((self.dir / "out/slurm").glob("inputs-*")), [])
+
+    def test_a_refusal_is_an_error_unless_fewer_jobs_will_do(self):
+        said = self.kumosim(*SWEEP, "--slurm", "--sbatch=--partition=none", "--out", "out", env=self.env, status=1)
+        self.assertRegex(said, "error: sbatch exited .*invalid partition")
+        self.assertFalse((self.dir / "out/runs.csv").exists())
+        self.kumosim(*SWEEP, "--slurm", "--sbatch=--array=0-1", "--out", "out", env=self.env, status=2)
+        # Such a limit needs an accounting database, so a script gives Slurm's answer in its place.
+        self.write("bin/sbatch", f"""#!/bin/sh
+[ "$1" = --array=0-0 ] && exec {shutil.which("sbatch")} "$@"
+echo "sbatch: error: QOSMaxSubmitJobPerUserLimit"; exit 1
+""")
+        (self.dir / "bin/sbatch").chmod(0o755)
+        limited = self.env | {"PATH": f"{self.dir}/bin:{self.env['PATH']}"}
+        self.assertIn("10 runs to Slurm as 1 tasks", self.kumosim(*SWEEP, "--slurm", "--out", "out", env=limited))
+        self.assertEqual(len(self.table("out/runs.csv")), 10)

@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "core/output_folder.hpp"
 #include "core/process.hpp"
 #include "core/text.hpp"
 #include "results/metrics/sketch.hpp"
@@ -29,10 +30,22 @@ Picture::Comparison compare(const Plot& plot, const PlotData& data, const Plot::
 
 }  // namespace
 
+std::vector<std::string> picture_names(const std::vector<Plot>& plots, const std::string& folder) {
+  std::vector<std::string> names;
+  for (const Plot& plot : plots) {
+    const std::string stem = folder + exact_pattern(plot.name.text);
+    const bool is_diagram = plot.type == Plot::Type::platform;
+    names.insert(names.end(), {stem + ".svg", stem + ".pdf", stem + (is_diagram ? ".dot" : ".gp")});
+    names.push_back(stem + (is_diagram ? "-fabric-[0-9]*" : ".dat"));
+  }
+  return names;
+}
+
 void Pictures::add(const Plot& plot, const fs::path& table) {
   const PlotData data = read_plot_data(plot, table);
   fs::create_directories(folder_);
   write_gnuplot(plot, data, folder_);
+  if (!data.remark.empty()) fmt::print(stderr, "warning: plot {}: {}\n", plot.name.text, data.remark);
   commands_.push_back({"gnuplot", "--default-settings", plot.name.text + ".gp"});
   Picture& picture = pictures_.emplace_back(Picture{folder_ / (plot.name.text + ".svg"), plot.title, plot.note, {}});
   for (const Plot::Published& published : plot.published) picture.comparisons.push_back(compare(plot, data, published));

@@ -34,4 +34,7 @@ private:
   std::vector<std::vector<std::string>> commands_;
 };
 
+/// Shell patterns for the files of these plots, in a folder.
+std::vector<std::string> picture_names(const std::vector<Plot>& plots, const std::string& folder);
+
 }  // namespace kumosim

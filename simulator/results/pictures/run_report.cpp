@@ -6,7 +6,7 @@
 namespace kumosim {
 namespace {
 
-std::vector<Plot> usual_plots(const Summary& summary, const std::vector<Plot>& declared) {
+std::vector<Plot> usual_plots(bool has_response_times, const std::vector<Plot>& declared) {
   std::vector<Plot> plots = declared;
   const auto add = [&](const char* name, Plot::Type type, const char* title) {
     const auto same = [&](const Plot& other) {
@@ -25,7 +25,7 @@ std::vector<Plot> usual_plots(const Summary& summary, const std::vector<Plot>& d
     plots.back().where = {{"group", "tier"}};
     plots.back().labels = {{"name", "Tier"}, {"placed", "Requests placed"}};
   }
-  if (summary["completed_invocations"] > 0) add("response-times", Plot::Type::cdf, "Measured response times");
+  if (has_response_times) add("response-times", Plot::Type::cdf, "Measured response times");
   add("platform", Plot::Type::platform, "");
   return plots;
 }
@@ -53,10 +53,18 @@ std::vector<Diagram> draw_platform(const Platform& platform, const Workload& wor
   return diagrams;
 }
 
+std::vector<std::string> illustration_names(const OutputSettings& output) {
+  std::vector<std::string> names =
+      picture_names(output.report ? usual_plots(true, output.plots) : output.plots, "plots/");
+  if (output.report) names.emplace_back("report.html");
+  return names;
+}
+
 std::vector<Picture> illustrate_run(const Finished& run, const Summary& summary, const OutputSettings& output,
                                     const std::string& scenario_text, const fs::path& folder) {
   Pictures drawing(folder / "plots");
-  for (const Plot& plot : output.report ? usual_plots(summary, output.plots) : output.plots) {
+  for (const Plot& plot :
+       output.report ? usual_plots(summary["completed_invocations"] > 0, output.plots) : output.plots) {
     if (plot.type == Plot::Type::platform)
       drawing.add(plot, draw_platform(run.platform(), run.scenario.workload, run.outcome));
     if (plot.type != Plot::Type::platform) drawing.add(plot, folder / (plot.table_or("breakdown") + ".csv"));

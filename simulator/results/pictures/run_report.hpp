@@ -12,4 +12,7 @@ std::vector<Picture> illustrate_run(const Finished& run, const Summary& summary,
 /// The sites, then some of the fabrics.
 std::vector<Diagram> draw_platform(const Platform& platform, const Workload& workload, const Outcome& outcome);
 
+/// Shell patterns for the files that it may write.
+std::vector<std::string> illustration_names(const OutputSettings& output);
+
 }  // namespace kumosim

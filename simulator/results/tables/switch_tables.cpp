@@ -31,7 +31,7 @@ void write_circuits(const RoutedFlows& routed, const fs::path& folder) {
   table.close();
 }
 
-void write_switch_tables(const RoutedFlows& routed, const fs::path& folder) {
+void write_switch_tables(const RoutedFlows& routed, const std::vector<std::size_t>& port_of, const fs::path& folder) {
   constexpr std::size_t most_switches = 4;
   const Topology& topology = routed.topology;
   const std::size_t slots = std::max<std::size_t>(routed.slots(), 1);
@@ -41,13 +41,7 @@ void write_switch_tables(const RoutedFlows& routed, const fs::path& folder) {
                         Stdm::most_slots, most_switches, slots, routed.lanes));
   }
   // Port 0 is the board itself. An arc leaves by the port of its tail, and arrives at the port of its reverse.
-  std::vector<std::size_t> port_of(2 * topology.cables().size());
-  std::size_t ports = 1;
-  for (std::size_t board = 0; board < topology.boards(); ++board) {
-    std::size_t port = 0;
-    for (const Topology::Arc& arc : topology.arcs_from(board)) port_of[arc.id] = ++port;
-    ports = std::max(ports, port + 1);
-  }
+  const std::size_t ports = 1 + (port_of.empty() ? 0 : std::ranges::max(port_of));
   CsvWriter cabling(folder / "ports.csv", {"board", "port", "peer_board", "peer_port"});
   for (std::size_t arc = 0; arc < port_of.size(); ++arc)
     cabling.row(std::size_t{topology.tail(arc)}, port_of[arc], std::size_t{topology.head(arc)}, port_of[arc ^ 1U]);

@@ -18,7 +18,7 @@ struct RoutedFlows {
 
 void write_circuits(const RoutedFlows& routed, const fs::path& folder);
 /// Writes each board's table in the board agent's JSON, the flow-to-slot map, and what each port is cabled to.
-/// Throws InputError if the format cannot hold them.
-void write_switch_tables(const RoutedFlows& routed, const fs::path& folder);
+/// `port_of` gives the port that each arc leaves by. Throws InputError if the format cannot hold them.
+void write_switch_tables(const RoutedFlows& routed, const std::vector<std::size_t>& port_of, const fs::path& folder);
 
 }  // namespace kumosim
