@@ -24,6 +24,33 @@ class Commands(CliTest):
         self.assertEqual(tables[0], tables[2])
         self.assertEqual(tables[1], tables[2])
 
+    def test_a_policy_gets_the_candidate_that_it_returns_however_it_treats_the_list(self):
+        code = """import random
+from kumosim import serve
+def pick(candidates):
+    {}
+    return {}
+serve(lambda request, candidates: pick(candidates),
+      lambda targets: [(t, pick(t["candidates"])) for t in targets[::-1] if t["candidates"]], if_room=True)
+"""
+        cheapest = 'min(candidates, key=lambda c: (c["price_per_month"], c["device"]))'
+        for kind in ("placement", "reconfiguration"):
+            tables = []
+            for treatment, choice in (("pass", cheapest), ("random.shuffle(candidates)", cheapest),
+                                      ("candidates.reverse()", f"dict({cheapest}, score=1)"),
+                                      (f"candidates[:] = [{cheapest}]", "candidates.pop()")):
+                self.run_policy(code.format(treatment, choice), 0, kind)
+                tables.append(snapshot(self.dir / "out"))
+            self.assertEqual([table == tables[0] for table in tables], [True] * 4)
+
+    def test_what_a_policy_does_after_the_run_is_waited_for(self):
+        code = "import subprocess, sys, time\nfrom kumosim import serve\nserve(lambda request, offers: offers[0])\n"
+        self.run_policy(code + "time.sleep(1); open('model', 'w').write('saved')", 0)
+        self.assertEqual((self.dir / "model").read_text(), "saved")
+        self.assertIn("exited with status 3 after the run had ended", self.run_policy(code + "sys.exit(3)", 1))
+        self.assertIn("its timeout is 2 s", self.run_policy(code + "time.sleep(60)", 1, timeout="2 s"))
+        self.run_policy(code + "subprocess.Popen(['sleep', '999'])", 0, timeout="1 h")
+
     def test_no_command_starts_without_leave(self):
         self.write("s.yaml", "extends: starter\npolicies: {placement: {command: [touch, started]}}\n")
         for command, status in (("run", 2), ("sweep", 2), ("show", 2), ("validate", 0)):

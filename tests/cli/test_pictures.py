@@ -82,3 +82,20 @@ class Pictures(CliTest):
             self.assertTrue(script.with_suffix(".pdf").read_bytes().startswith(b"%PDF"))
             self.assertRegex(script.with_suffix(".dat").read_text(), r"\n-?\d")
         self.assertEqual(Tags(self.dir / "out/index.html").tags.count("img"), 18)
+
+    def test_a_plot_of_very_many_rows_spans_them_all_and_says_that_it_is_thinned(self):
+        self.write("s.yaml", """platform: {sites: {s: {nodes: {n: {devices: {kind: gpu}}}}}}
+workload:
+  applications: {a: {tasks: {t: {device: gpu, time: {exponential: 0.1 s}}}}}
+  invocations: {every: 1 s, count: 210000}
+  requests: {count: 1}
+output:
+  invocations: true
+  plots: {times: {table: invocations, x: arrival_s, y: response_time_s}}
+""")
+        self.assertIn("plot times: 210000 rows, thinned", self.kumosim("run", "s.yaml", "--out", "out"))
+        self.assertIn("thinned", (self.dir / "out/plots/times.svg").read_text())
+        lines = (self.dir / "out/plots/times.dat").read_text().splitlines()
+        points = [[float(word) for word in line.split()] for line in lines if line and not line.startswith("#")]
+        self.assertEqual((points[0][0], points[-1][0]), (0, 209999))
+        self.assertAlmostEqual(max(point[1] for point in points), self.summary("out")["max_response_time_s"])

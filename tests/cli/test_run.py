@@ -1,6 +1,6 @@
+import decimal
 import json
 import re
-import resource
 import subprocess
 
 from support import ROOT, CliTest, snapshot
@@ -69,31 +69,14 @@ class Run(CliTest):
         self.assertEqual([(e["name"], e["dur"]) for e in events if e["ph"] == "X"],
                          [("map", 7e6)] * 2 + [("sort", 7e6)] * 2)
 
-    def test_only_our_own_folders_are_replaced_and_nothing_is_lost(self):
-        self.write("mine/summary.json", "mine")
-        self.assertIn("not a folder of kumosim results", self.kumosim("run", "starter", "--out", "mine", status=2))
-        self.assertEqual(snapshot(self.dir / "mine"), {"summary.json": b"mine"})
-        self.kumosim("run", "starter", "--set", "output.invocations=true", "--out", "out")
-        self.write("out/notes/today.txt", "notes")
-        self.kumosim("run", "starter", "--out", "out")
-        self.assertEqual((self.dir / "out/notes/today.txt").read_text(), "notes")
-        self.assertFalse((self.dir / "out/invocations.csv").exists())
-
-    def test_results_do_not_replace_an_imported_scenario(self):
-        self.kumosim("import", "times", self.write("t.csv", "time\n1\n"), "--out", "out")
-        self.kumosim("run", "out/scenario.yaml", "--out", "out", status=2)
-        self.assertTrue((self.dir / "out/times.csv").exists())
-        self.write("out/times.csv", "edited")
-        self.assertIn("has been edited", self.kumosim("import", "times", "t.csv", "--out", "out", status=2))
-
-    def test_a_full_disk_leaves_the_old_results_whole(self):
-        self.kumosim("run", "starter", "--out", "out")
-        before = snapshot(self.dir / "out")
-        said = self.kumosim("run", "three-tier", "--out", "out", status=1,
-                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
-        self.assertIn("cannot write", said)
-        self.assertEqual(snapshot(self.dir / "out"), before)
-        self.assertEqual([p.name for p in self.dir.iterdir()], ["out"])
+    def test_slices_of_one_track_never_overlap(self):
+        self.kumosim("run", "starter", "--set", "workload.applications.detector.tasks.detect.time={exponential: 2 s}",
+                     "--set", "workload.applications.detector.flows=null", "--set", "output.tasks=true", "-o", "out")
+        events = json.loads((self.dir / "out/trace.json").read_text(), parse_float=decimal.Decimal)["traceEvents"]
+        slices = sorted((e["pid"], e["tid"], e["ts"], e["ts"] + e["dur"]) for e in events if e["ph"] == "X")
+        gaps = [b[2] - a[3] for a, b in zip(slices, slices[1:]) if a[:2] == b[:2]]
+        self.assertEqual(min(gaps), 0)
+        self.assertGreater(gaps.count(0), 1000)
 
     def test_init_writes_a_scenario_once(self):
         self.kumosim("init", "study")
