@@ -186,6 +186,7 @@ private:
     const bool spans_decades = plot_.type == Type::cdf && left > 0 && right > 300 * left;
     const bool log_x = (plot_.log_x || spans_decades) && data_.x_categories.empty() && right > 0;
     if (log_x) set("logscale x");
+    if (log_x) set("format x '%g'");  // by default, every label has as many decimals as the smallest
     if (plot_.type == Type::lines && data_.x_categories.empty() && !log_x && right > left)
       set("xrange [{}:{}]", format_number(left - (right - left) / 20), format_number(right + (right - left) / 20));
     if (plot_.type == Type::time_series) set("xrange [0:*]");
