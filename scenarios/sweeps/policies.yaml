@@ -1,10 +1,10 @@
 title: Placement and reconfiguration policies over a month
 scenario: ../three-tier-month.yaml
 cases:
-  optimal: {set: {policies.reconfiguration.name: none}}
-  nearest: {set: {policies.placement: nearest, policies.reconfiguration.name: none}}
-  cloud-first: {set: {policies.placement: cloud-first, policies.reconfiguration.name: none}}
-  make-room: {set: {policies.placement: make-room, policies.reconfiguration.name: none}}
+  optimal: {set: {policies.reconfiguration: none}}
+  nearest: {set: {policies.placement: nearest, policies.reconfiguration: none}}
+  cloud-first: {set: {policies.placement: cloud-first, policies.reconfiguration: none}}
+  make-room: {set: {policies.placement: make-room, policies.reconfiguration: none}}
   satisfaction: {}
   no-harm: {set: {policies.reconfiguration.name: no-harm}}
 seeds: 10

@@ -25,6 +25,14 @@ void find_hopeless_requests(const Scenario& scenario, std::vector<std::string>& 
   }
 }
 
+/// The names of those that are requested, or that another falls back on.
+std::set<std::string> applications_in_use(const Workload& workload) {
+  std::set<std::string> names;
+  for (const Request& request : workload.requests) names.insert(workload.application_of(request).name.text);
+  for (const Application& application : workload.applications) names.insert(application.serving.fallback.text);
+  return names;
+}
+
 void find_unknown_kinds(const Platform& platform, const Application& application, std::vector<std::string>& warnings) {
   std::set<std::string> kinds;
   for (const DeviceType* type : platform.device_types) kinds.insert(type->kind);
@@ -62,9 +70,11 @@ std::vector<std::string> find_oddities(const Scenario& scenario) {
   const Workload& workload = scenario.workload;
   const bool requests_have_input =
       std::ranges::any_of(workload.requests, [](const Request& request) { return request.input > 0; });
+  const std::set<std::string> in_use = applications_in_use(workload);
   for (std::size_t id = 0; id < workload.declared; ++id) {
     const Application& application = workload.applications[id];
-    find_unknown_kinds(scenario.platform, application, warnings);
+    // One workload may serve several platforms, each with the applications that suit it.
+    if (in_use.contains(application.name.text)) find_unknown_kinds(scenario.platform, application, warnings);
     find_idle_settings(application,
                        requests_have_input || application.load.input.mean() > 0 ||
                            application.load.invocations.kind == InvocationPlan::Kind::trace,
@@ -81,7 +91,8 @@ std::vector<std::string> find_oddities(const Scenario& scenario) {
   if (!scenario.policies.reconfiguration->wants_rounds() && (triggers.every > 0 || triggers.period > 0))
     warn("rounds have a trigger, but the reconfiguration policy is none");
   const auto leaves = [](const Request& request) { return request.lifetime != infinity || request.until_done; };
-  if (scenario.policies.queue->lets_wait() && std::ranges::none_of(workload.requests, leaves))
+  const bool can_compete = workload.requests.size() > 1;
+  if (scenario.policies.queue->lets_wait() && can_compete && std::ranges::none_of(workload.requests, leaves))
     warn("requests may wait, but none has a lifetime, so no room is ever freed");
   return warnings;
 }

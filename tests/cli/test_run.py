@@ -25,7 +25,7 @@ class Run(CliTest):
     def test_every_shipped_file_is_valid_and_every_scenario_runs(self):
         for path in [p for kind in ("platforms", "workloads", "scenarios") for p in (ROOT / kind).rglob("*.yaml")]:
             if path.stem != "three-tier-x2000":
-                self.kumosim("validate", path)
+                self.assertNotIn("warning", self.kumosim("validate", path), path)
         listed = self.kumosim("list")
         for path in (ROOT / "scenarios").glob("*.yaml"):
             self.assertIn(path.stem, listed)
