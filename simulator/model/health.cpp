@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/names.hpp"
+
 namespace kumosim {
 
 bool Health::carries(const Route& route) const {
@@ -60,8 +62,9 @@ void Health::collect(const Place& place, Touched& touched) const {
     for (const NodeId node : platform_.sites[place.site].nodes) collect(platform_.place_of(node), touched);
     for (std::size_t id = 0; id < platform_.links.size(); ++id) {
       const Link& link = platform_.links[id];
-      if (link.role <= Link::Role::site_link && (link.from == place.site || link.to == place.site))
-        touched.links.emplace_back(id);
+      const bool ends_there = link.role <= Link::Role::site_link && (link.from == place.site || link.to == place.site);
+      const bool is_inside = link.role == Link::Role::rack && site_of(platform_, link) == place.site;
+      if (ends_there || is_inside) touched.links.emplace_back(id);
     }
   }
 }
