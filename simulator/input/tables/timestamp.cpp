@@ -133,6 +133,10 @@ Timestamp::Clock kind_of_clock(std::string_view clock) {
 
 std::optional<double> seconds_of(const Pieces& pieces, Timestamp::Clock kind) {
   constexpr std::size_t most_decimals = 9;
+  // The library uses an unset value if the seconds are missing.
+  const std::size_t last_field = pieces.clock.rfind(':') + 1;
+  const bool has_empty_field = last_field == pieces.clock.size() || !is_digit(pieces.clock[last_field]);
+  if (has_empty_field || pieces.clock.find("::") != std::string_view::npos) return {};
   std::string text(pieces.clock);
   std::ranges::replace(text, ',', '.');
   text.resize(std::min(text.size(), std::min(text.find('.'), text.size()) + 1 + most_decimals));
