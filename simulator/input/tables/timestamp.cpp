@@ -157,6 +157,10 @@ std::optional<double> seconds_of(const Pieces& pieces, Timestamp::Clock kind) {
 
 std::optional<double> offset_of(const std::string& zone) {
   if (zone.empty()) return 0;
+  // The library overflows on an offset that it cannot read.
+  std::string shape = zone.substr(1);
+  std::ranges::replace_if(shape, is_digit, '0');
+  if (shape != "0" && shape != "00" && shape != "0000" && shape != "0:00" && shape != "00:00") return {};
   const bool has_colon = zone.find(':') != std::string::npos || zone.size() == 2;
   const auto midnight = read_as<date::sys_seconds>(has_colon ? "%F %Ez" : "%F %z", "1970-01-01 " + zone);
   return midnight ? std::optional(-static_cast<double>(midnight->time_since_epoch().count())) : std::nullopt;
