@@ -183,6 +183,7 @@ TEST_CASE("timestamps in any usual spelling") {
   check_near(times_in(unclear, DateOrder::day_first), {0, 86'400});
   check_near(times_in(unclear, DateOrder::month_first), {0, 31 * 86'400});
   CHECK_THROWS_AS(times_in("time\n2023-02-30\n"), InputError);
+  CHECK_THROWS_AS(times_in("time\n1:59:777777777777777777\n"), InputError);
   CHECK_THROWS_AS(times_in("time\n2023-02-20 11:59:00 -\n"), InputError);
   CHECK_THROWS_AS(times_in("time\n2023-02-20 11:59: PM\n"), InputError);
 }

@@ -131,12 +131,19 @@ Timestamp::Clock kind_of_clock(std::string_view clock) {
   return has_fraction ? Timestamp::Clock::minutes_and_seconds : Timestamp::Clock::hours_and_minutes;
 }
 
+/// One or two digits after each colon. The library overflows on more, and uses an unset value for none.
+bool has_plain_fields(std::string_view clock) {
+  for (std::size_t colon = clock.find(':'); colon != std::string_view::npos; colon = clock.find(':', colon + 1)) {
+    const std::size_t end = std::min(clock.find_first_not_of(decimal_digits, colon + 1), clock.size());
+    const std::size_t digits = end - colon - 1;
+    if (digits == 0 || digits > 2) return false;
+  }
+  return true;
+}
+
 std::optional<double> seconds_of(const Pieces& pieces, Timestamp::Clock kind) {
   constexpr std::size_t most_decimals = 9;
-  // The library uses an unset value if the seconds are missing.
-  const std::size_t last_field = pieces.clock.rfind(':') + 1;
-  const bool has_empty_field = last_field == pieces.clock.size() || !is_digit(pieces.clock[last_field]);
-  if (has_empty_field || pieces.clock.find("::") != std::string_view::npos) return {};
+  if (!has_plain_fields(pieces.clock)) return {};
   std::string text(pieces.clock);
   std::ranges::replace(text, ',', '.');
   text.resize(std::min(text.size(), std::min(text.find('.'), text.size()) + 1 + most_decimals));
