@@ -171,18 +171,7 @@ private:
               plot_.type == Type::gantt ? 'x' : 'y');
     if (!data_.x_categories.empty()) set_tics('x', data_.x_categories);
     if (!data_.y_categories.empty()) set_tics('y', data_.y_categories);
-    double least = infinity;
-    double most = -infinity;
-    double left = infinity;
-    double right = -infinity;
-    for (const PlotData::Series& series : data_.series) {
-      for (const PlotData::Point& point : series.points) {
-        least = std::min(least, point.y);
-        most = std::max(most, point.y);
-        left = std::min(left, point.x);
-        right = std::max(right, point.x);
-      }
-    }
+    const auto [left, right, least, most] = extent_of(data_);
     const bool spans_decades = plot_.type == Type::cdf && left > 0 && right > 300 * left;
     const bool log_x = (plot_.log_x || spans_decades) && data_.x_categories.empty() && right > 0;
     if (log_x) set("logscale x");

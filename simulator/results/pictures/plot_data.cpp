@@ -239,4 +239,17 @@ std::string column_label(const Plot& plot, const std::string& column) {
   return replace_all(label, "_", " ");
 }
 
+Extent extent_of(const PlotData& data) {
+  Extent extent;
+  for (const PlotData::Series& series : data.series) {
+    for (const PlotData::Point& point : series.points) {
+      extent.left = std::min(extent.left, point.x);
+      extent.right = std::max(extent.right, point.x);
+      extent.least = std::min(extent.least, point.y);
+      extent.most = std::max(extent.most, point.y);
+    }
+  }
+  return extent;
+}
+
 }  // namespace kumosim

@@ -35,6 +35,15 @@ struct PlotData {
   [[nodiscard]] std::size_t series_index(const std::string& key) const;
 };
 
+/// The lowest and highest coordinates of a plot's points.
+struct Extent {
+  double left = infinity;
+  double right = -infinity;
+  double least = infinity;
+  double most = -infinity;
+};
+Extent extent_of(const PlotData& data);
+
 /// Throws InputError for unknown tables and columns.
 PlotData read_plot_data(const Plot& plot, const fs::path& table);
 /// Throws InputError if the plot names a column that is not among these.

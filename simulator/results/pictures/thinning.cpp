@@ -42,15 +42,8 @@ Points joined_bars(Points all, double strip) {
 
 void thin(Plot::Type type, PlotData& data) {
   constexpr double strips = 4000;
-  double left = infinity;
-  double right = -infinity;
-  for (const PlotData::Series& series : data.series) {
-    for (const PlotData::Point& point : series.points) {
-      left = std::min(left, point.x);
-      right = std::max(right, point.x);
-    }
-  }
-  const double strip = (right - left) / strips;
+  const Extent extent = extent_of(data);
+  const double strip = (extent.right - extent.left) / strips;
   const bool has_bars = type == Plot::Type::gantt;
   for (PlotData::Series& series : data.series)
     series.points = (has_bars ? joined_bars : extremes_of_strips)(std::move(series.points), strip);
