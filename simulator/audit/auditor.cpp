@@ -46,8 +46,7 @@ void Auditor::health_changed(double now, const Part& part, bool failed) {
   if (failed) {
     evidence_.failed.push_back(part);
   } else {
-    const auto is_same = [&](const Part& other) { return other.place == part.place && other.link == part.link; };
-    const auto known = std::ranges::find_if(evidence_.failed, is_same);
+    const auto known = std::ranges::find(evidence_.failed, part);
     evidence_.require(known != evidence_.failed.end(), Law::one_order, "a part recovers that has not failed");
     evidence_.failed.erase(known);
     evidence_.last_recovery = now;

@@ -45,7 +45,7 @@ public:
   void invocation_ended(const InvocationEvent& event) override { touched_requests_.push_back(event.request); }
 
   void health_changed(double now, const Part& part, bool /*failed*/) override {
-    if (part.link.valid()) return;
+    if (!part.is_place()) return;
     const Site& site = platform_.sites[part.place.site];
     for (const NodeId id : site.nodes) nodes_[id].down.set(now, evidence_.is_down(platform_.place_of(id)) ? 1 : 0);
     for (const DeviceId id : site.devices) {

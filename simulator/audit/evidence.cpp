@@ -18,7 +18,7 @@ Evidence::Evidence(const Scenario& audited)
 
 bool Evidence::is_down(const Place& place) const {
   return std::ranges::any_of(failed, [&](const Part& part) {
-    if (part.link.valid()) return false;
+    if (!part.is_place()) return false;
     if (part.place.device.valid()) return part.place.device == place.device;
     if (part.place.node.valid()) return part.place.node == place.node;
     return part.place.site == place.site;
@@ -44,8 +44,13 @@ bool Evidence::is_down(LinkId id) const {
       break;
   }
   const Fabric& fabric = platform.fabrics[link.from];
+  const auto end_is_down = [&](std::uint32_t vertex) {
+    if (vertex < fabric.boards.size()) return is_down(fabric.boards[vertex]);
+    return is_down(Place{fabric.site, {}, {}}) ||
+           std::ranges::count(failed, Part{{}, {}, FabricId(link.from), vertex}) > 0;
+  };
   const auto [one, other] = fabric.topology().cables()[link.to];
-  return is_down(fabric.boards[one]) || is_down(fabric.boards[other]);
+  return end_is_down(one) || end_is_down(other);
 }
 
 bool Evidence::is_down(const Route& route) const {

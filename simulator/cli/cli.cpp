@@ -137,7 +137,9 @@ private:
         .add_option("FLOWS", given_.file,
                     "A file of lines \"source destination [flow id]\", or a pattern such as transpose")
         ->required();
-    route.add_option("--topology", given_.topology, "As mesh:8x8, torus:6x8, ring:8, full:6, tree:15x2 or random:16x4");
+    route.add_option(
+        "--topology", given_.topology,
+        "As mesh:8x8, torus:4x4x4, ring:8, full:6, tree:15x2, random:16x4, fat-tree:4x4 or dragonfly:2x4x9");
     route.add_option("--cabling", given_.cabling,
                      "A CSV file of board, port, peer_board and peer_port, with or in place of --topology");
     route.add_option("--out,-o", given_.out, "Output folder (default: results/NAME-route)");

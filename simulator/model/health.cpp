@@ -43,15 +43,18 @@ bool serves(const Workload& workload, const Health& health, const Request& reque
   return health.works(needed);
 }
 
+void Health::collect_cables(FabricId id, std::size_t vertex, Touched& touched) const {
+  const Fabric& fabric = platform_.fabrics[id];
+  for (const Topology::Arc& arc : fabric.topology().arcs_from(vertex))
+    touched.links.push_back(fabric.cables.at(arc.id / 2));
+}
+
 void Health::collect(const Place& place, Touched& touched) const {
   if (place.device.valid()) {
     const Device& device = platform_.devices[place.device];
     touched.devices.push_back(place.device);
     if (device.bus.valid()) touched.links.push_back(device.bus);
-    if (!device.fabric.valid()) return;
-    const Fabric& fabric = platform_.fabrics[device.fabric];
-    for (const Topology::Arc& arc : fabric.topology().arcs_from(device.board))
-      touched.links.push_back(fabric.cables.at(arc.id / 2));
+    if (device.fabric.valid()) collect_cables(device.fabric, device.board, touched);
   } else if (place.node.valid()) {
     const Node& node = platform_.nodes[place.node];
     touched.nodes.push_back(place.node);
@@ -63,7 +66,8 @@ void Health::collect(const Place& place, Touched& touched) const {
     for (std::size_t id = 0; id < platform_.links.size(); ++id) {
       const Link& link = platform_.links[id];
       const bool ends_there = link.role <= Link::Role::site_link && (link.from == place.site || link.to == place.site);
-      const bool is_inside = link.role == Link::Role::rack && site_of(platform_, link) == place.site;
+      const bool is_inside =
+          (link.role == Link::Role::rack || link.role == Link::Role::cable) && site_of(platform_, link) == place.site;
       if (ends_there || is_inside) touched.links.emplace_back(id);
     }
   }
@@ -73,6 +77,8 @@ Health::Touched Health::set(const Part& part, bool failed) {
   Touched touched;
   if (part.link.valid()) {
     touched.links.push_back(part.link);
+  } else if (part.fabric.valid()) {
+    collect_cables(part.fabric, part.vertex, touched);
   } else {
     collect(part.place, touched);
   }

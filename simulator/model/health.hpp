@@ -38,6 +38,7 @@ public:
   Touched set(const Part& part, bool failed);
 
 private:
+  void collect_cables(FabricId fabric, std::size_t vertex, Touched& touched) const;
   void collect(const Place& place, Touched& touched) const;
 
   const Platform& platform_;

@@ -51,14 +51,22 @@ struct Search {
     if (link.valid()) offer(role, 0, {{}, link});
   }
 
+  void offer_switches(FabricId fabric) {
+    const Topology& topology = platform.fabrics[fabric].topology();
+    for (auto vertex = static_cast<std::uint32_t>(topology.boards()); vertex < topology.vertices(); ++vertex)
+      offer("switch", vertex, {{}, {}, fabric, vertex});
+  }
+
   void below(const Part& parent) {
     const Place& place = parent.place;
+    if (parent.fabric.valid()) return;
     if (parent.link.valid()) {
       const Link& link = platform.links[parent.link];
       if (link.role != Link::Role::cable) return;
       const auto [a, b] = platform.fabrics[link.from].topology().cables()[link.to];
       if (name == fmt::format("{}-{}", b, a)) found.push_back(parent);
       offer(fmt::format("{}-{}", a, b), parent.link);
+      if (link.to == 0) offer_switches(FabricId(link.from));  // once for the whole fabric
     } else if (place.device.valid()) {
       offer("bus", platform.devices[place.device].bus);
     } else if (place.node.valid()) {
@@ -153,6 +161,7 @@ std::string name_of(const Platform& platform, const Place& place) {
 }
 
 std::string name_of(const Platform& platform, const Part& part) {
+  if (part.fabric.valid()) return fmt::format("{}/switch-{}", name_of(platform, part.fabric), part.vertex);
   return part.link.valid() ? name_of(platform, part.link) : name_of(platform, part.place);
 }
 
@@ -198,7 +207,7 @@ std::vector<Part> select_parts(const Platform& platform, std::string_view path) 
 std::vector<Place> select_places(const Platform& platform, std::string_view path) {
   std::vector<Place> places;
   for (const Part& part : select_parts(platform, path)) {
-    if (part.link.valid() || part.place.device.valid()) throw ValueError(in_quotes(path) + " is not a site or a node");
+    if (!part.is_place() || part.place.device.valid()) throw ValueError(in_quotes(path) + " is not a site or a node");
     places.push_back(part.place);
   }
   if (places.empty()) throw ValueError(in_quotes(path) + " has no sites");
@@ -220,7 +229,7 @@ std::vector<DeviceId> select_devices(const Platform& platform, SiteId site, cons
   std::vector<DeviceId> devices;
   try {
     for (const Part& part : descend(platform, {{{site, {}, {}}, {}}}, split(path.text, '/'))) {
-      if (part.link.valid()) throw ValueError(in_quotes(path.text) + " is a link, not a device");
+      if (!part.is_place()) throw ValueError(in_quotes(path.text) + " is a link or a switch, not a device");
       for (const DeviceId id : platform.nodes[part.place.node].devices) {
         if (!part.place.device.valid() || part.place.device == id) devices.push_back(id);
       }

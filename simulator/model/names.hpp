@@ -19,10 +19,15 @@ std::string name_of(const Platform& platform, const Place& place);
 std::string_view role_name(const Link& link);
 SiteId site_of(const Platform& platform, const Link& link);
 
-/// A site, node or device, or else a link.
+/// A site, node or device, or else a link, or else a switch of a fabric.
 struct Part {
   Place place;
   LinkId link;
+  FabricId fabric{};
+  std::uint32_t vertex = 0;  ///< the switch's
+
+  bool operator==(const Part&) const = default;
+  [[nodiscard]] bool is_place() const { return !link.valid() && !fabric.valid(); }
 };
 std::string name_of(const Platform& platform, const Part& part);
 

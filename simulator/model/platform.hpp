@@ -124,6 +124,9 @@ struct Platform {
   [[nodiscard]] ChannelId channel(LinkId link, bool forward) const {
     return ChannelId(2 * link + (forward || links[link].type->half_duplex ? 0 : 1));
   }
+  [[nodiscard]] ChannelId channel(const Fabric& fabric, std::size_t arc) const {
+    return channel(fabric.cables.at(arc / 2), arc % 2 == 0);
+  }
   /// The channels by which a link between sites, and all that are parallel to it, lead away from one of the two.
   [[nodiscard]] std::vector<ChannelId> twins_from(SiteId sender, LinkId link) const;
   /// Of a link between sites.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/schema.hpp"
+#include "model/fabric_paths.hpp"
 #include "model/link.hpp"
 #include "model/resources.hpp"
 #include "model/topology.hpp"
@@ -62,6 +63,7 @@ struct Stdm {
 struct FabricType {
   Name name;
   std::shared_ptr<const Topology> topology;
+  std::shared_ptr<const FabricPaths> paths;
   std::vector<Name> members;
   LinkType cable;
   std::optional<Stdm> stdm;

@@ -20,19 +20,15 @@ Router::Router(const Platform& platform, const Health& health, Reach reach)
     arcs.push_back({link.from, link.to, platform.channel(LinkId(id), true), length});
     arcs.push_back({link.to, link.from, platform.channel(LinkId(id), false), length});
   }
-  site_paths_ = make_paths(platform.sites.size(), arcs);
-}
-
-std::unique_ptr<ShortestPaths> Router::make_paths(std::size_t vertices,
-                                                  const std::vector<ShortestPaths::Arc>& arcs) const {
-  return std::make_unique<ShortestPaths>(
-      vertices, arcs, [&health = health_](ChannelId channel) { return health.up(Platform::link_of(channel)); });
+  site_paths_ = std::make_unique<ShortestPaths>(
+      platform.sites.size(), arcs, [&health](ChannelId channel) { return health.up(Platform::link_of(channel)); });
 }
 
 void Router::forget_stale_paths() const {
-  if (std::exchange(health_version_, health_.version()) == health_.version()) return;
+  if (health_version_ == health_.version()) return;
+  health_version_ = health_.version();
   if (site_paths_) site_paths_->forget();
-  for (const auto& [fabric, paths] : fabric_paths_) paths->forget();
+  damage_.clear();
 }
 
 std::optional<std::uint32_t> Router::hops(SiteId from, SiteId to) const {
@@ -78,30 +74,35 @@ bool Router::append_sites(SiteId from, SiteId to, Route& route) const {
   return std::all_of(down.rbegin(), down.rend(), [&](LinkId link) { return append_link(link, false, route); });
 }
 
-bool Router::append_fabric(DeviceId from, DeviceId to, Route& route) const {
+FabricPaths::Arcs Router::detour(RequestId request, const Device& from, const Device& to) const {
   forget_stale_paths();
-  const FabricId id = platform_.devices[from].fabric;
-  std::unique_ptr<ShortestPaths>& paths = fabric_paths_[id];
-  if (!paths) {
-    const Fabric& fabric = platform_.fabrics[id];
-    std::vector<ShortestPaths::Arc> arcs;
-    for (std::size_t arc = 0; arc < std::size_t{2} * fabric.cables.count; ++arc) {
-      arcs.push_back({fabric.topology().tail(arc), fabric.topology().head(arc),
-                      platform_.channel(fabric.cables.at(arc / 2), arc % 2 == 0), 1});
-    }
-    paths = make_paths(fabric.boards.size(), arcs);
+  const Fabric& fabric = platform_.fabrics[from.fabric];
+  Damage& damage = damage_[from.fabric];
+  if (damage.cable_is_up.empty()) {
+    for (const LinkId cable : fabric.cables) damage.cable_is_up.push_back(health_.up(cable));
   }
-  return paths->append(platform_.devices[from].board, platform_.devices[to].board, route);
+  Topology::Distances& distances = damage.distances[to.board];
+  if (distances.empty()) distances = fabric.topology().distances_to(to.board, damage.cable_is_up);
+  return fabric.type->paths->detour(from.board, to.board, request, damage.cable_is_up, distances);
 }
 
-bool Router::append(const Place& from, const Place& to, Route& route) const {
+bool Router::append_fabric(RequestId request, const Device& from, const Device& to, Route& route) const {
+  const Fabric& fabric = platform_.fabrics[from.fabric];
+  FabricPaths::Arcs arcs = fabric.type->paths->usual(from.board, to.board, request);
+  const auto is_up = [&](std::uint32_t arc) { return health_.up(fabric.cables.at(arc / 2)); };
+  if (!std::ranges::all_of(arcs, is_up)) arcs = detour(request, from, to);
+  for (const std::uint32_t arc : arcs) route.push_back(platform_.channel(fabric, arc));
+  return !arcs.empty();
+}
+
+bool Router::append(RequestId request, const Place& from, const Place& to, Route& route) const {
   if (from == to) return true;
   if (!health_.up_or_none(from.node) || !health_.up_or_none(to.node)) return false;
   const Device* sender = from.device.valid() ? &platform_.devices[from.device] : nullptr;
   const Device* receiver = to.device.valid() ? &platform_.devices[to.device] : nullptr;
   if (sender != nullptr && receiver != nullptr && sender->fabric.valid() && sender->fabric == receiver->fabric &&
       !platform_.fabrics[sender->fabric].has_circuits()) {
-    return append_fabric(from.device, to.device, route);
+    return append_fabric(request, *sender, *receiver, route);
   }
   if (sender != nullptr && !append_link(sender->bus, true, route)) return false;
   if (!from.node.valid() || from.node != to.node) {
@@ -133,11 +134,12 @@ DeviceId Router::gateway(const Place& host, DeviceId board, const Placement& pla
   return {};
 }
 
-bool Router::append(const Ends& ends, const Placement& placement, Route& route) const {
+bool Router::append(RequestId request, const Ends& ends, const Placement& placement, Route& route) const {
   DeviceId via = gateway(ends.from, ends.to.device, placement);
   if (!via.valid()) via = gateway(ends.to, ends.from.device, placement);
-  if (!via.valid()) return append(ends.from, ends.to, route);
-  return append(ends.from, platform_.place_of(via), route) && append(platform_.place_of(via), ends.to, route);
+  if (!via.valid()) return append(request, ends.from, ends.to, route);
+  return append(request, ends.from, platform_.place_of(via), route) &&
+         append(request, platform_.place_of(via), ends.to, route);
 }
 
 }  // namespace kumosim

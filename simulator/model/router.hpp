@@ -24,27 +24,33 @@ public:
 
   /// The sites with devices at which a request from this source may run, nearest first.
   [[nodiscard]] Sites sites_in_reach(SiteId source) const;
-  /// Appends the channels from one place to another, or returns false if no route works.
-  bool append(const Place& from, const Place& to, Route& route) const;
+  /// Appends the channels from one place to another, or returns false if no route works. Requests may be spread over
+  /// equal paths.
+  bool append(RequestId request, const Place& from, const Place& to, Route& route) const;
   /// The same for a connection of a placement. A source node that holds one of its boards enters by the fabric.
-  bool append(const Ends& ends, const Placement& placement, Route& route) const;
+  bool append(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
   [[nodiscard]] std::optional<std::uint32_t> hops(SiteId from, SiteId to) const;
 
 private:
+  /// What is known of a fabric that has lost cables.
+  struct Damage {
+    std::vector<bool> cable_is_up;
+    std::map<std::size_t, Topology::Distances> distances;  // by the board that they are to
+  };
+
   bool append_sites(SiteId from, SiteId to, Route& route) const;
-  bool append_fabric(DeviceId from, DeviceId to, Route& route) const;
+  bool append_fabric(RequestId request, const Device& from, const Device& to, Route& route) const;
+  [[nodiscard]] FabricPaths::Arcs detour(RequestId request, const Device& from, const Device& to) const;
   bool append_link(LinkId link, bool forward, Route& route) const;
   [[nodiscard]] DeviceId gateway(const Place& host, DeviceId board, const Placement& placement) const;
-  [[nodiscard]] std::unique_ptr<ShortestPaths> make_paths(std::size_t vertices,
-                                                          const std::vector<ShortestPaths::Arc>& arcs) const;
   void forget_stale_paths() const;
 
   const Platform& platform_;
   const Health& health_;
   bool anywhere_;
   std::vector<SiteId> equipped_;
-  std::unique_ptr<ShortestPaths> site_paths_;  // null for a forest of uplinks
-  mutable std::map<std::size_t, std::unique_ptr<ShortestPaths>> fabric_paths_;
+  std::unique_ptr<ShortestPaths> site_paths_;     // null for a forest of uplinks
+  mutable std::map<std::size_t, Damage> damage_;  // by fabric
   mutable std::size_t health_version_ = 0;
 };
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/random.hpp"
+#include "core/schema.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "model/topology.hpp"
@@ -17,25 +19,111 @@ namespace {
 using Cables = std::vector<Topology::Cable>;
 constexpr std::size_t most_cables_a_board = 64;
 
-Topology grid(std::size_t width, std::size_t height, bool wraps) {
-  Cables cables;
-  for (std::size_t y = 0; y < height; ++y) {
-    for (std::size_t x = 0; x < width; ++x) {
-      if (x + 1 < width || (wraps && width > 2)) cables.emplace_back(x + width * y, (x + 1) % width + width * y);
-      if (y + 1 < height || (wraps && height > 2)) cables.emplace_back(x + width * y, x + width * ((y + 1) % height));
-    }
-  }
-  return {width * height, std::move(cables), {width, wraps}};
+/// The numbers in the name of a shape: "4x4/2" has the sizes 4 and 4, and the widths 2.
+struct Numbers {
+  std::vector<std::size_t> sizes;
+  std::vector<std::size_t> widths;
+};
+
+std::size_t product_of(std::span<const std::size_t> numbers) {
+  std::size_t product = 1;
+  for (const std::size_t number : numbers) product = std::min(product * number, limits::cables + 1);
+  return product;
 }
 
-Topology tree(std::size_t boards, std::size_t children) {
+void check_size(std::size_t switches, std::size_t cables) {
+  if (switches <= limits::switches && cables <= limits::fabric_cables) return;
+  throw ValueError(
+      fmt::format("a fabric has at most {} switches and {} cables", limits::switches, limits::fabric_cables));
+}
+
+Topology grid(const std::vector<std::size_t>& sizes, bool wraps) {
+  const std::size_t boards = product_of(sizes);
   Cables cables;
-  for (std::size_t board = 1; board < boards; ++board) cables.emplace_back((board - 1) / children, board);
-  return {boards, std::move(cables), {}};
+  for (std::size_t board = 0; board < boards; ++board) {
+    std::size_t stride = 1;
+    for (const std::size_t size : sizes) {
+      if (board / stride % size + 1 < size) {
+        cables.emplace_back(board, board + stride);
+      } else if (wraps && size > 2) {
+        cables.emplace_back(board, board - (size - 1) * stride);
+      }
+      stride *= size;
+    }
+  }
+  return {boards, 0, std::move(cables), {sizes, wraps}};
+}
+
+Topology tree(const Numbers& numbers) {
+  const std::size_t boards = numbers.sizes[0];
+  Cables cables;
+  for (std::size_t board = 1; board < boards; ++board) cables.emplace_back((board - 1) / numbers.sizes[1], board);
+  return {boards, 0, std::move(cables), {}};
+}
+
+/// Each level is a row of equal subtrees, each with some switches at its top. A switch has a cable to every subtree
+/// below it.
+Topology fat_tree(const Numbers& numbers) {
+  const std::vector<std::size_t>& children = numbers.sizes;
+  std::vector<std::size_t> uplinks = numbers.widths;
+  if (uplinks.empty()) uplinks.assign(children.begin(), children.end() - 1);
+  if (uplinks.size() + 1 != children.size())
+    throw ValueError("give the uplinks of a fat tree's switches for each level but the top, as fat-tree:8x4x4/4x2");
+  uplinks.insert(uplinks.begin(), 1);  // a board's
+  const std::size_t boards = product_of(children);
+  Cables cables;
+  std::size_t first = 0;
+  std::size_t subtrees = boards;
+  std::size_t tops = 1;  // of each subtree
+  for (std::size_t level = 0; level < children.size(); ++level) {
+    const std::size_t first_above = first + subtrees * tops;
+    const std::size_t tops_above = tops * uplinks[level];
+    check_size(first_above + subtrees / children[level] * tops_above - boards, cables.size() + subtrees * tops_above);
+    for (std::size_t vertex = 0; vertex < subtrees * tops; ++vertex) {
+      const std::size_t parents = vertex / tops / children[level] * tops_above + vertex % tops * uplinks[level];
+      for (std::size_t uplink = 0; uplink < uplinks[level]; ++uplink)
+        cables.emplace_back(first + vertex, first_above + parents + uplink);
+    }
+    first = first_above;
+    subtrees /= children[level];
+    tops = tops_above;
+  }
+  return {boards, first + tops - boards, std::move(cables), {}};
+}
+
+/// The switches of a group are all joined, and take turns to hold its cables to the other groups.
+Topology dragonfly(const Numbers& numbers) {
+  const std::size_t on_a_switch = numbers.sizes[0];
+  const std::size_t in_a_group = numbers.sizes[1];
+  const std::size_t groups = numbers.sizes[2];
+  if (numbers.widths.size() > 1) throw ValueError("give the cables between two groups as in dragonfly:4x4x9/2");
+  const std::size_t between_groups = numbers.widths.empty() ? 1 : numbers.widths[0];
+  const std::size_t boards = product_of(numbers.sizes);
+  const std::size_t switches = in_a_group * groups;
+  check_size(switches, boards + (switches * (in_a_group - 1) + groups * (groups - 1) * between_groups) / 2);
+  Cables cables;
+  for (std::size_t board = 0; board < boards; ++board) cables.emplace_back(board, boards + board / on_a_switch);
+  for (std::size_t one = 0; one < switches; ++one) {
+    for (std::size_t other = one + 1; other % in_a_group != 0; ++other)
+      cables.emplace_back(boards + one, boards + other);
+  }
+  const auto holder = [&](std::size_t group, std::size_t peer, std::size_t copy) {
+    const std::size_t turn = ((peer + groups - group) % groups - 1) * between_groups + copy;
+    return boards + group * in_a_group + turn % in_a_group;
+  };
+  for (std::size_t one = 0; one < groups; ++one) {
+    for (std::size_t other = one + 1; other < groups; ++other) {
+      for (std::size_t copy = 0; copy < between_groups; ++copy)
+        cables.emplace_back(holder(one, other, copy), holder(other, one, copy));
+    }
+  }
+  return {boards, switches, std::move(cables), {}};
 }
 
 /// Starts from a regular ring lattice and swaps the ends of cables. The ring itself stays, so the graph is connected.
-Topology random_regular(std::size_t boards, std::size_t degree) {
+Topology random_regular(const Numbers& numbers) {
+  const std::size_t boards = numbers.sizes[0];
+  const std::size_t degree = numbers.sizes[1];
   if (degree < 2 || degree >= boards || degree > most_cables_a_board || boards * degree % 2 != 0) {
     throw ValueError(
         "a random fabric needs 2 to 64 cables a board, more boards than that, and an even product of the two");
@@ -62,55 +150,78 @@ Topology random_regular(std::size_t boards, std::size_t degree) {
     present.erase(std::exchange(other, crossed[1]));
     present.insert(crossed.begin(), crossed.end());
   }
-  return {boards, std::move(cables), {}};
+  return {boards, 0, std::move(cables), {}};
 }
 
-Topology full(std::size_t boards, std::size_t /*unused*/) {
+Topology full(const Numbers& numbers) {
+  const std::size_t boards = numbers.sizes[0];
   if (boards > most_cables_a_board + 1) throw ValueError("a full fabric has at most 65 boards");
   Cables cables;
   for (std::size_t a = 0; a < boards; ++a) {
     for (std::size_t b = a + 1; b < boards; ++b) cables.emplace_back(a, b);
   }
-  return {boards, std::move(cables), {}};
+  return {boards, 0, std::move(cables), {}};
 }
 
 struct Shape {
+  enum class Sizes : std::uint8_t { boards_first, factors, any_factors };
+
   std::string_view name;
   std::string_view example;
-  bool sizes_multiply;
-  Topology (*build)(std::size_t, std::size_t);
+  Sizes sizes;
+  bool has_widths;
+  Topology (*build)(const Numbers&);
 };
 
 constexpr std::array shapes{
-    Shape{"mesh", "8x8", true, [](std::size_t width, std::size_t height) { return grid(width, height, false); }},
-    Shape{"torus", "6x8", true, [](std::size_t width, std::size_t height) { return grid(width, height, true); }},
-    Shape{"ring", "8", false, [](std::size_t boards, std::size_t) { return grid(boards, 1, true); }},
-    Shape{"full", "6", false, full},
-    Shape{"tree", "15x2", false, tree},
-    Shape{"random", "16x4", false, random_regular},
+    Shape{"mesh", "8x8", Shape::Sizes::any_factors, false, [](const Numbers& of) { return grid(of.sizes, false); }},
+    Shape{"torus", "6x8", Shape::Sizes::any_factors, false, [](const Numbers& of) { return grid(of.sizes, true); }},
+    Shape{"ring", "8", Shape::Sizes::factors, false, [](const Numbers& of) { return grid(of.sizes, true); }},
+    Shape{"full", "6", Shape::Sizes::factors, false, full},
+    Shape{"tree", "15x2", Shape::Sizes::boards_first, false, tree},
+    Shape{"random", "16x4", Shape::Sizes::boards_first, false, random_regular},
+    Shape{"fat-tree", "16x16", Shape::Sizes::any_factors, true, fat_tree},
+    Shape{"dragonfly", "4x4x9", Shape::Sizes::factors, true, dragonfly},
 };
+
+const Shape& shape_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Shape& shape : shapes) {
+    if (keyword(shape.name) == keyword(trim(name))) return shape;
+    names.emplace_back(shape.name);
+  }
+  throw ValueError(unknown_name("topology", name, names));
+}
+
+std::vector<std::size_t> numbers_in(const std::string& text) {
+  std::vector<std::size_t> numbers;
+  for (const std::string& number : split(text, 'x')) numbers.push_back(parse_count(number));
+  return numbers;
+}
 
 }  // namespace
 
 Topology make_topology(std::string_view text) {
+  constexpr std::size_t most_sizes = 12;
   const std::vector<std::string> parts = split(replace_all(lower_case(text), "×", "x"), ':');
-  const auto* shape = std::ranges::find(shapes, trim(parts[0]), &Shape::name);
-  if (shape == shapes.end()) {
-    std::vector<std::string> names;
-    std::ranges::transform(shapes, std::back_inserter(names), [](const Shape& s) { return std::string(s.name); });
-    throw ValueError(unknown_name("topology", parts[0], names));
-  }
-  const std::vector<std::string> sizes = split(parts.back(), 'x');
-  if (parts.size() != 2 || sizes.size() != split(shape->example, 'x').size()) {
-    throw ValueError(fmt::format("topology {} should read like {}:{}", in_quotes(text), shape->name, shape->example));
-  }
-  const std::size_t first = parse_count(sizes.front());
-  const std::size_t second = parse_count(sizes.back());
-  if (first == 0 || second == 0 || std::max(first, second) > limits::boards ||
-      (shape->sizes_multiply && first * second > limits::boards)) {
+  const Shape& shape = shape_named(parts[0]);
+  const std::vector<std::string> lists = split(parts.back(), '/');
+  const std::size_t count = split(lists[0], 'x').size();
+  // A lone size would be read by some as the boards, and by others as the side or the ports of a switch.
+  const bool has_its_sizes = shape.sizes == Shape::Sizes::any_factors ? count > 1 && count <= most_sizes
+                                                                      : count == split(shape.example, 'x').size();
+  if (parts.size() != 2 || !has_its_sizes || lists.size() > (shape.has_widths ? 2 : 1))
+    throw ValueError(fmt::format("topology {} should read like {}:{}", in_quotes(text), shape.name, shape.example));
+  Numbers numbers{numbers_in(lists[0]), {}};
+  if (lists.size() > 1) numbers.widths = numbers_in(lists[1]);
+  const auto is_odd = [](std::size_t number) { return number == 0 || number > limits::boards; };
+  if (std::ranges::any_of(numbers.sizes, is_odd) ||
+      (shape.sizes != Shape::Sizes::boards_first && product_of(numbers.sizes) > limits::boards)) {
     throw ValueError(fmt::format("topology {} must have from 1 to {} boards", in_quotes(text), limits::boards));
   }
-  return shape->build(first, second);
+  if (std::ranges::any_of(numbers.widths, is_odd))
+    throw ValueError(fmt::format("in topology {}, the cables must be from 1 to {}", in_quotes(text), limits::boards));
+  return shape.build(numbers);
 }
 
 }  // namespace kumosim

@@ -22,7 +22,7 @@ std::size_t cut_bound(const Topology& topology, const SlotDemands& demands, cons
 }  // namespace
 
 std::size_t count_slot_bound(const Topology& topology, const SlotDemands& demands) {
-  const std::size_t boards = topology.boards();
+  const std::size_t boards = topology.vertices();
   std::vector<std::size_t> port_use(2 * boards);
   std::size_t hops = 0;
   for (const SlotDemand& demand : demands) {
@@ -45,7 +45,7 @@ std::size_t count_slot_bound(const Topology& topology, const SlotDemands& demand
   };
   // The boards nearer to one end of a cable: half of a grid, or a branch of a tree. Of a grid's parallel cables, one
   // will do.
-  const std::size_t width = topology.grid().width;
+  const std::size_t width = topology.grid().width();
   for (const Topology::Cable& cable : topology.cables()) {
     if (width > 0 && std::max(cable.first, cable.second) >= width &&
         (cable.first % width != 0 || cable.second % width != 0))

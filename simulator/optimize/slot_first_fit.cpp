@@ -8,12 +8,12 @@ namespace kumosim {
 namespace {
 
 Topology::Arc next_in_dimension_order(const Topology& topology, std::size_t at, std::size_t destination) {
-  const std::size_t width = std::max<std::size_t>(topology.grid().width, 1);
   Topology::Arc best{};
   std::size_t best_rank = SIZE_MAX;
   for (const Topology::Arc& arc : topology.arcs_from(at)) {
-    const std::size_t rank = topology.grid().width == 0 ? 0 : (arc.to / width == at / width ? 0 : 2) + arc.id % 2;
-    if (topology.distance(arc.to, destination) >= topology.distance(at, destination) || rank >= best_rank) continue;
+    if (topology.distance(arc.to, destination) >= topology.distance(at, destination)) continue;
+    const std::size_t rank = topology.grid().sizes.empty() ? 0 : topology.heading(arc.id);
+    if (rank >= best_rank) continue;
     best = arc;
     best_rank = rank;
   }
@@ -49,7 +49,7 @@ std::optional<Circuit> first_fit_in_dimension_order(const SlotDemand& demand, co
 class ShortestFit {
 public:
   explicit ShortestFit(const SlotTable& table)
-      : table_(table), topology_(table.topology()), open_(topology_.boards()), seen_(topology_.boards()) {}
+      : table_(table), topology_(table.topology()), open_(topology_.vertices()), seen_(topology_.vertices()) {}
 
   std::optional<Circuit> find(const SlotDemand& demand) {
     if (demand.destinations.size() > 1) return first_fit_in_dimension_order(demand, table_);

@@ -13,7 +13,7 @@ std::size_t arc_count(const Topology& topology) { return 2 * topology.cables().s
 /// Makes the columns from `first` on, one an arc, a flow that takes `supply` out of each board.
 void conserve(Mip& mip, const Topology& topology, std::size_t first,
               const std::function<void(std::size_t, Mip::Terms&, double&)>& supply) {
-  for (std::size_t board = 0; board < topology.boards(); ++board) {
+  for (std::size_t board = 0; board < topology.vertices(); ++board) {
     Mip::Terms terms;
     for (const Topology::Arc& arc : topology.arcs_from(board))
       terms.insert(terms.end(), {{first + arc.id, 1}, {first + (arc.id ^ 1U), -1}});
@@ -28,7 +28,7 @@ std::size_t flow_bound(const Topology& topology, const SlotDemands& demands) {
   constexpr std::size_t most_columns = 4000;
   std::map<std::uint32_t, std::vector<double>> supplies;
   for (const SlotDemand& demand : demands) {
-    std::vector<double>& supply = supplies.try_emplace(demand.source, topology.boards()).first->second;
+    std::vector<double>& supply = supplies.try_emplace(demand.source, topology.vertices()).first->second;
     ++supply[demand.source];
     --supply[demand.destinations[0]];
   }

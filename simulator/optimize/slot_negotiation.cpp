@@ -27,7 +27,7 @@ public:
       for (std::size_t link = 0; link < links_; ++link)
         next++->owner = (table.free(link, slot / 64) >> slot % 64 & 1U) == 0 ? blocked : vacant;
     }
-    visits_.resize(slots_.size() * topology_.boards());
+    visits_.resize(slots_.size() * topology_.vertices());
   }
 
   std::optional<Circuits> run(const Circuits& start, double& work) {
@@ -90,7 +90,7 @@ private:
   }
 
   void reach(std::size_t slot, std::size_t board, std::uint64_t cost, std::uint32_t arc, std::size_t target) {
-    const std::size_t state = slot * topology_.boards() + board;
+    const std::size_t state = slot * topology_.vertices() + board;
     Visit& visit = visits_[state];
     ++steps_;
     if (cost >= impassable || (visit.search == search_ && visit.cost <= cost)) return;
@@ -108,15 +108,15 @@ private:
       std::ranges::pop_heap(frontier_, std::greater{}, &Entry::first);
       const auto [key, state] = frontier_.back();
       frontier_.pop_back();
-      const std::size_t slot = state / topology_.boards();
-      const std::size_t board = state % topology_.boards();
+      const std::size_t slot = state / topology_.vertices();
+      const std::size_t board = state % topology_.vertices();
       const Visit visit = visits_[state];
       if (key >> 32U > visit.cost + hop_cost * topology_.distance(board, target)) continue;
       if (board == target) {
         tree.slot = static_cast<std::uint32_t>(slot);
         const auto branch = static_cast<std::ptrdiff_t>(tree.arcs.size());
         for (std::uint32_t arc = visit.arc; arc != vacant;
-             arc = visits_[slot * topology_.boards() + topology_.tail(arc)].arc)
+             arc = visits_[slot * topology_.vertices() + topology_.tail(arc)].arc)
           tree.arcs.push_back(arc);
         std::reverse(tree.arcs.begin() + branch, tree.arcs.end());
         return true;

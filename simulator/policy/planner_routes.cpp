@@ -102,13 +102,13 @@ void Planner::choose_twins(RequestId request, SiteId from, double bandwidth, con
 }
 
 bool Planner::shared_route(RequestId request, const Place& from, const Place& to, Route& route) const {
-  if (!router_.append(from, to, route)) return false;
+  if (!router_.append(request, from, to, route)) return false;
   choose_twins(request, from.site, 0, empty_, route);
   return true;
 }
 
 bool Planner::shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const {
-  if (!router_.append(ends, placement, route)) return false;
+  if (!router_.append(request, ends, placement, route)) return false;
   choose_twins(request, ends.from.site, 0, empty_, route);
   return true;
 }
@@ -124,9 +124,8 @@ bool Planner::add_routes(const Request& request, const Ledger& ledger, const Pla
     route.clear();
     if (const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device)) {
       while (circuit->connection < connection) ++circuit;
-      for (const std::uint32_t arc : circuit->arcs)
-        route.push_back(platform_.channel(fabric->cables.at(arc / 2), arc % 2 == 0));
-    } else if (!router_.append(ends, placement, route)) {
+      for (const std::uint32_t arc : circuit->arcs) route.push_back(platform_.channel(*fabric, arc));
+    } else if (!router_.append(request.id, ends, placement, route)) {
       return false;
     }
     choose_twins(request.id, ends.from.site, ends.flow.bandwidth, ledger, route);

@@ -82,7 +82,7 @@ TEST_CASE("bad fabrics are refused with their cause") {
 
 TEST_CASE("GLPK proves a bound that counting cannot") {
   // No link of this tree carries more than two flows, but each flow meets the next in a cycle of five.
-  const Topology tree(6, {{0, 1}, {0, 2}, {0, 3}, {1, 4}, {1, 5}}, {});
+  const Topology tree(6, 0, {{0, 1}, {0, 2}, {0, 3}, {1, 4}, {1, 5}}, {});
   const SlotDemands odd_cycle{{2, {4}}, {5, {4}}, {5, {0}}, {1, {3}}, {2, {3}}};
   CHECK(count_slot_bound(tree, odd_cycle) == 2);
   const SlotPlan plan = minimise_slots(tree, odd_cycle);

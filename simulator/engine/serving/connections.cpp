@@ -19,7 +19,7 @@ public:
     std::vector<Reservation::Carrier> carriers;
     for (; next_ != replica_.circuits.end() && next_->connection == connection; ++next_) {
       for (const std::uint32_t arc : next_->arcs) {
-        const ChannelId channel = platform_.channel(fabric.cables.at(arc / 2), arc % 2 == 0);
+        const ChannelId channel = platform_.channel(fabric, arc);
         crossed.push_back(channel);
         // The words of a multicast cross its trunk once.
         if (counted_.emplace(next_->fabric, arc, next_->slot).second) carriers.emplace_back(channel, 1 / slots);

@@ -183,16 +183,24 @@ void declare_cable(Value& value, std::vector<Topology::Cable>& cables) {
   });
 }
 
+Topology cabled(const std::vector<Topology::Cable>& cables, std::size_t switches) {
+  std::size_t vertices = 0;
+  for (const auto& [a, b] : cables) vertices = std::max<std::size_t>({vertices, a + 1, b + 1});
+  if (switches >= vertices) throw ValueError("the cables join no more than the switches");
+  return {vertices - switches, switches, cables, {}};
+}
+
 void declare_fabric(Value& value, FabricType& fabric) {
   std::string shape;
   std::vector<Topology::Cable> cables;
+  std::size_t switches = 0;
   std::size_t ports = unlimited;
   value.key("topology",
-            "`mesh:8x8`, `torus:6x8`, `ring:8`, `full:6`, `tree:15x2` (boards x children) or `random:16x4` (boards x "
-            "cables each).",
+            "As `mesh:8x8`, `torus:4x4x4`, `fat-tree:16x16` or `dragonfly:4x4x9`; see [the shapes](fabrics.md#shapes).",
             shape);
   value.key("cables", "In place of a topology: pairs of board numbers.",
             [&](Value& list) { list.list([&](Value& item) { declare_cable(item, cables); }); });
+  value.key("switches", "So many of the highest numbers in `cables` are switches, which are not devices.", switches);
   value.key("members", "The boards in order, as `node-group` or `node-group/kind`.", fabric.members, required);
   value.key("ports", "The most cables that a board takes.", ports);
   value.key(
@@ -204,11 +212,10 @@ void declare_fabric(Value& value, FabricType& fabric) {
     if (fabric.stdm && fabric.cable.rate() == infinity) throw ValueError("an STDM fabric's cable needs a bandwidth");
     if (fabric.stdm && !(fabric.cable.trace.empty() && fabric.cable.stages.empty() && !fabric.cable.half_duplex))
       throw ValueError("an STDM fabric's cable cannot have a trace or stages, or be half duplex");
-    std::size_t boards = 0;
-    for (const auto& [a, b] : cables) boards = std::max<std::size_t>({boards, a + 1, b + 1});
-    fabric.topology =
-        std::make_shared<const Topology>(shape.empty() ? Topology(boards, cables, {}) : make_topology(shape));
+    if (switches > 0 && cables.empty()) throw ValueError("switches go with cables; a topology has its own");
+    fabric.topology = std::make_shared<const Topology>(shape.empty() ? cabled(cables, switches) : make_topology(shape));
     fabric.topology->check_ports(ports);
+    fabric.paths = std::make_shared<const FabricPaths>(*fabric.topology);
   });
   check_name(value, fabric.name);
 }

@@ -54,7 +54,7 @@ Topology topology_of(const std::map<Socket, Socket>& peers) {
   for (const auto& [socket, peer] : peers) {
     if (socket < peer) cables.emplace_back(socket.board, peer.board);
   }
-  return {peers.rbegin()->first.board + std::size_t{1}, std::move(cables), {}};
+  return {peers.rbegin()->first.board + std::size_t{1}, 0, std::move(cables), {}};
 }
 
 std::vector<std::size_t> ports_of(const Topology& topology, std::map<Socket, Socket> peers) {

@@ -26,7 +26,8 @@ private:
   [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t board) const {
     std::vector<std::size_t> result;
     for (const Topology::Arc& arc : fabric_.topology().arcs_from(board)) {
-      if (mapping_.health().up(fabric_.cables.at(arc.id / 2))) result.push_back(arc.to);
+      if (fabric_.topology().is_board(arc.to) && mapping_.health().up(fabric_.cables.at(arc.id / 2)))
+        result.push_back(arc.to);
     }
     return result;
   }

@@ -45,6 +45,7 @@ void ReservationStats::count_boards(FabricId id) {
   std::vector<char> open;
   open.reserve(fabric.boards.size());
   for (const DeviceId board : fabric.boards) open.push_back(taken(board) == 0 ? 1 : 0);
+  open.resize(fabric.topology().vertices(), 1);  // free boards are joined through switches
   FreeBoards counted;
   double largest = 0;
   std::vector<std::size_t> region;
@@ -58,8 +59,10 @@ void ReservationStats::count_boards(FabricId id) {
         open[arc.to] = 0;
       }
     }
-    counted.all += static_cast<double>(region.size());
-    largest = std::max(largest, static_cast<double>(region.size()));
+    const auto is_board = [&](std::size_t vertex) { return fabric.topology().is_board(vertex); };
+    const auto boards = static_cast<double>(std::ranges::count_if(region, is_board));
+    counted.all += boards;
+    largest = std::max(largest, boards);
   }
   counted.outside_largest = counted.all - largest;
   all_free_boards_.all += counted.all - free_boards_[id].all;

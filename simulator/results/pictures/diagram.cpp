@@ -90,18 +90,35 @@ Tenancy tenancy_of(const Platform& platform, FabricId id, const Workload& worklo
   return tenancy;
 }
 
+/// A fat tree is drawn in levels, each of whose cables leads one further from the boards.
+bool has_levels(const Topology& topology) {
+  if (topology.vertices() == topology.boards()) return false;
+  return std::ranges::all_of(topology.cables(), [&](const Topology::Cable& cable) {
+    return cable.first < cable.second && topology.distance(cable.first, 0) != topology.distance(cable.second, 0);
+  });
+}
+
+const char* layout_of(const Topology& topology) {
+  constexpr std::size_t most_cables_to_untangle = 600;
+  if (topology.grid().width() > 0) return "layout=neato;";
+  if (topology.cables().size() > most_cables_to_untangle)
+    return "layout=neato; overlap=scale; outputorder=edgesfirst; maxiter=50;";
+  if (has_levels(topology)) return "rankdir=LR; ranksep=2; nodesep=0.05; splines=line; outputorder=edgesfirst;";
+  return "layout=neato; overlap=scale; model=circuit; outputorder=edgesfirst; edge [len=1.5];";
+}
+
 Diagram draw_fabric(const Platform& platform, FabricId id, const Tenancy& tenancy, const Health& health, double time) {
   const Fabric& fabric = platform.fabrics[id];
-  const std::size_t width = fabric.topology().grid().width;
+  const std::size_t width = fabric.topology().grid().width();
   const auto at = [&](std::size_t board, double right = 0, double down = 0) {
     const std::size_t row = board / width;
     return fmt::format("pos=\"{:.2f},{:.2f}!\"", 1.45 * (static_cast<double>(board % width) + right),
                        -0.95 * (static_cast<double>(row) + down));
   };
   const std::string heading = name_of(platform, id) + (time > 0 ? " at " + format_quantity(time, Unit::time) : "");
-  std::string text = fmt::format(
-      "graph {{\nlayout=neato; labelloc=t; label={};{}\n{}node [fontsize=11, width=1.15, height=0.55, margin=0.03];\n",
-      label({heading}), width > 0 ? "" : " overlap=scale; model=circuit; edge [len=1.5];", fonts);
+  std::string text =
+      fmt::format("graph {{\nlabelloc=t; label={}; {}\n{}node [fontsize=11, width=1.15, height=0.55, margin=0.03];\n",
+                  label({heading}), layout_of(fabric.topology()), fonts);
   for (std::size_t board = 0; board < fabric.boards.size(); ++board) {
     const auto tenant = tenancy.boards.find(board);
     std::string look = fmt::format("label=\"{}\", fillcolor=white, fontcolor=\"#777777\"", board);
@@ -112,6 +129,9 @@ Diagram draw_fabric(const Platform& platform, FabricId id, const Tenancy& tenanc
     if (!health.up(fabric.boards[board]))
       look = fmt::format("label=\"{}\\nfailed\", fillcolor=black, fontcolor=white", board);
     text += fmt::format("b{} [{}{}];\n", board, look, width > 0 ? ", " + at(board) : "");
+  }
+  for (std::size_t vertex = fabric.boards.size(); vertex < fabric.topology().vertices(); ++vertex) {
+    text += fmt::format("b{0} [label=\"switch-{0}\", shape=ellipse, fillcolor=\"#eeeeee\"];\n", vertex);
   }
   for (std::size_t cable = 0; cable < fabric.cables.count; ++cable) {
     const auto [a, b] = fabric.topology().cables()[cable];

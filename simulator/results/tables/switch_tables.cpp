@@ -48,8 +48,8 @@ void write_switch_tables(const RoutedFlows& routed, const std::vector<std::size_
   cabling.close();
 
   const std::size_t all_slots = slots * routed.lanes;
-  std::vector<std::size_t> inputs(topology.boards() * ports * all_slots, ports);  // `ports` marks an idle slot
-  std::vector<std::size_t> arrival_port(topology.boards());
+  std::vector<std::size_t> inputs(topology.vertices() * ports * all_slots, ports);  // `ports` marks an idle slot
+  std::vector<std::size_t> arrival_port(topology.vertices());
   CsvWriter map(folder / "flow_slots.csv", {"flow", "source", "lane", "slot"});
   for (std::size_t i = 0; i < routed.demands.size(); ++i) {
     const Circuit& circuit = routed.circuits[i];
@@ -68,7 +68,7 @@ void write_switch_tables(const RoutedFlows& routed, const std::vector<std::size_
   map.close();
 
   fs::create_directory(folder / "tables");
-  for (std::size_t board = 0; board < topology.boards(); ++board) {
+  for (std::size_t board = 0; board < topology.vertices(); ++board) {
     nlohmann::ordered_json json{{"ports", ports}, {"slots", slots}, {"switches", routed.lanes}};
     for (std::size_t cell = 0; cell < ports * all_slots; ++cell) {
       json["table"][fmt::format("switch{}", cell % routed.lanes)][fmt::format("port{}", cell / all_slots)]
