@@ -34,6 +34,7 @@ bool Evidence::is_down(LinkId id) const {
     case Link::Role::site_link:
       return is_down(Place{SiteId(link.from), {}, {}}) || is_down(Place{SiteId(link.to), {}, {}});
     case Link::Role::rack:
+    case Link::Role::cell:
       return is_down(Place{site_of(platform, link), {}, {}});
     case Link::Role::software:
     case Link::Role::nic:

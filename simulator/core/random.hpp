@@ -44,4 +44,9 @@ private:
   std::uint64_t state_ = 0;
 };
 
+/// A number that looks random, and is the same whenever these two are.
+constexpr std::uint64_t hash_of(std::uint64_t first, std::uint64_t second) {
+  return Random().child(first).child(second)();
+}
+
 }  // namespace kumosim

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
+#include <span>
 
 namespace kumosim {
 
@@ -15,5 +16,11 @@ struct ShortAllocator : std::allocator<T> {
 
 template <class T, std::size_t N>
 using SmallVector = boost::container::small_vector<T, N, ShortAllocator<T>>;
+
+/// Boost's iterators do not say that they are contiguous.
+template <class T, std::size_t N>
+std::span<const T> span_of(const SmallVector<T, N>& items) {
+  return {items.data(), items.size()};
+}
 
 }  // namespace kumosim

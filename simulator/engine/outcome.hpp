@@ -77,6 +77,7 @@ struct Outcome {
   Usage usage;  ///< within the window
   std::size_t fallbacks = 0;
   std::size_t simgrid_flows = 0;
+  std::size_t simgrid_runs = 0;
 };
 
 }  // namespace kumosim

@@ -33,8 +33,8 @@ public:
         health_(scenario.platform),
         planner_(scenario.platform, scenario.workload, health_, scenario.policies.for_planner()),
         empty_(scenario),
-        devices_(scenario.platform, agenda_, observer),
         network_(scenario.platform, agenda_, observer, scenario.settings.shortcuts),
+        devices_(scenario.platform, agenda_, scenario.settings.shortcuts ? nullptr : &network_.simgrid(), observer),
         load_(devices_, network_),
         ground_{scenario, health_, planner_, window_, agenda_, devices_, network_, load_, observer},
         serving_(ground_),
@@ -61,6 +61,7 @@ public:
     admission_.give_up();
     outcome_.end = agenda_.now();
     outcome_.simgrid_flows = network_.simgrid_flows();
+    outcome_.simgrid_runs = devices_.simgrid_runs();
     outcome_.deployments = cluster_.take_deployments();
     check_requests();
     take_back_late_departures();
@@ -171,8 +172,8 @@ private:
   Health health_;
   Planner planner_;
   EmptyPlatform empty_;
-  DeviceModel devices_;
   NetworkModel network_;
+  DeviceModel devices_;
   RealLoad load_;
   Ground ground_;
   Serving serving_;

@@ -49,7 +49,9 @@ void declare_simulation(Value& value, SimulationSettings& settings) {
   value.key("duration", "Statistics end here, and nothing new arrives. Default: when all is over.",
             [&](Value& time) { time.positive(settings.duration, Unit::time); });
   value.key("warm_up", "Statistics begin here; see [the window](model.md#time).", settings.warm_up, Unit::time);
-  value.key("shortcuts", "With `false`, SimGrid solves every shared flow. That is slower, and gives the same results.",
+  value.key("shortcuts",
+            "With `false`, SimGrid runs every task and every transfer on its own. That is slower, and gives the same "
+            "results.",
             settings.shortcuts);
   value.check([&] {
     if (settings.warm_up >= settings.duration) throw ValueError("warm_up must be shorter than duration");

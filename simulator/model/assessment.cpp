@@ -69,6 +69,8 @@ void Assessment::add_claims(const Replica& replica) {
   });
   for_each_reserved_channel(platform_, application_.graph, replica, [&](ChannelId channel, double bandwidth) {
     claims_.push_back({platform_.resources.of(channel), bandwidth_amount(bandwidth)});
+    if (const ChannelId cell = platform_.cell_of(channel); cell.valid())
+      claims_.push_back({platform_.resources.of(cell), bandwidth_amount(bandwidth * platform_.air_cost(channel))});
   });
   for (const HeldCircuit& circuit : replica.circuits) claim_circuit(replica, circuit);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/units.hpp"
@@ -25,6 +26,8 @@ struct LinkType {
   double efficiency = 1;
   double price = 0;
   bool half_duplex = false;
+  bool fat_pipe = false;  ///< transfers do not share it
+  std::string cell;       ///< the name of the Wi-Fi cell that it is a station of, if any
   std::vector<Stage> stages;
   double block = 0;
   bool pipelined = false;

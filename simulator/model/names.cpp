@@ -104,12 +104,12 @@ std::vector<Part> descend(const Platform& platform, std::vector<Part> parts, std
 }  // namespace
 
 std::string_view role_name(const Link& link) {
-  constexpr std::array<std::string_view, 7> names{"uplink", "link", "software", "nic", "rack", "bus", "cable"};
+  constexpr std::array<std::string_view, 8> names{"uplink", "link", "software", "nic", "rack", "bus", "cable", "wifi"};
   return names.at(static_cast<std::size_t>(link.role));
 }
 
 SiteId site_of(const Platform& platform, const Link& link) {
-  if (link.role <= Link::Role::site_link) return SiteId(link.from);
+  if (link.role <= Link::Role::site_link || link.role >= Link::Role::cell) return SiteId(link.from);
   if (link.role == Link::Role::cable) return platform.fabrics[link.from].site;
   return link.role == Link::Role::bus ? platform.devices[link.from].site : platform.nodes[link.from].site;
 }
@@ -148,6 +148,8 @@ std::string name_of(const Platform& platform, LinkId id) {
       return name_of(platform, NodeId(link.from)) + "/rack";
     case Link::Role::bus:
       return name_of(platform, DeviceId(link.from)) + "/bus";
+    case Link::Role::cell:
+      return name_of(platform, SiteId(link.from)) + '/' + link.type->cell;
     case Link::Role::cable:
       break;
   }

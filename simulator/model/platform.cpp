@@ -49,6 +49,7 @@ public:
     }
     for (const SiteLink& link : spec_.links) errors_.attempt(link.from.where, [&] { add_site_link(link); });
     set_depths();
+    add_cells();
     platform_.resources = {platform_.devices.size(), 2 * platform_.links.size()};
     for (Fabric& fabric : platform_.fabrics) {
       if (!fabric.type->stdm) continue;
@@ -76,7 +77,7 @@ private:
       if (node.software_limit == infinity) continue;
       LinkType limit;
       limit.bandwidth = node.software_limit;
-      software.back() = platform_.software_links.emplace_back(std::make_shared<LinkType>(limit)).get();
+      software.back() = platform_.implied_links.emplace_back(std::make_shared<LinkType>(limit)).get();
     }
     for (std::size_t i = 0; i < tier.count; ++i) {
       const SiteId site(platform_.sites.size());
@@ -193,6 +194,46 @@ private:
         next = id;
       }
     }
+  }
+
+  /// The stations that give one name at one site share a cell.
+  void add_cells() {
+    std::map<std::pair<std::size_t, std::string_view>, std::pair<LinkId, LinkType*>> cells;
+    for (std::size_t id = 0, count = platform_.links.size(); id < count; ++id) {
+      const Link station = platform_.links[id];
+      if (station.type->cell.empty()) continue;
+      const SiteId site = station.role == Link::Role::uplink ? SiteId(station.to) : site_of(platform_, station);
+      auto& [cell, air] = cells[{site, station.type->cell}];
+      if (!cell.valid()) {
+        const auto type = std::make_shared<LinkType>();
+        type->bandwidth = 0;
+        type->half_duplex = true;
+        type->cell = station.type->cell;
+        air = type.get();
+        platform_.implied_links.push_back(type);
+        cell = add_link(air, Link::Role::cell, site);
+      }
+      air->bandwidth = std::max(air->bandwidth, station.type->rate());
+      platform_.links[id].cell = cell;
+    }
+    if (!cells.empty()) check_stations();
+  }
+
+  /// In SimGrid's model, only the first and the last hop of a route can be through the air.
+  void check_stations() {
+    for (const Link& link : platform_.links) {
+      const bool is_station = link.cell.valid();
+      if (link.role == Link::Role::site_link) refuse_if_station(SiteId(link.from), "links to other sites");
+      if (link.role <= Link::Role::site_link) refuse_if_station(SiteId(link.to), "links from other sites");
+      if (link.role == Link::Role::nic && is_station) refuse_if_station(site_of(platform_, link), "Wi-Fi of its own");
+    }
+  }
+
+  void refuse_if_station(SiteId site, const char* what) const {
+    const Tier& tier = platform_.tier_of(site);
+    if (tier.uplink.cell.empty()) return;
+    throw InputError(tier.parent.where, fmt::format("{} is a Wi-Fi station, and so cannot have {}",
+                                                    in_quotes(name_of(platform_, site)), what));
   }
 
   void set_depths() {

@@ -50,13 +50,14 @@ struct Pool {
 };
 
 struct Link {
-  enum class Role : std::uint8_t { uplink, site_link, software, nic, rack, bus, cable };
+  enum class Role : std::uint8_t { uplink, site_link, software, nic, rack, bus, cable, cell };
 
   const LinkType* type = nullptr;
   Role role = Role::uplink;
   std::uint32_t from = 0;  ///< the site, node, device or fabric that owns it
   std::uint32_t to = 0;    ///< the other site, or the number of the rack or cable
   LinkId twin;             ///< the next parallel link, in a ring
+  LinkId cell{};           ///< of a Wi-Fi station; its bandwidth stands for all of the air time
 };
 
 struct Fabric {
@@ -83,6 +84,9 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// How shared flows share links.
+enum class Network : std::uint8_t { fair, tcp };
+
 /// Every site, node, device and link of a platform.
 struct Platform {
   /// Links to unknown sites are left out and added to `errors`. Throws InputError for bad fabrics, cycles of uplinks
@@ -100,8 +104,9 @@ struct Platform {
   std::vector<DeviceId> pooled_devices;  ///< each site's devices, pool by pool
   std::vector<Link> links;
   std::vector<Fabric> fabrics;
-  std::vector<std::shared_ptr<const LinkType>> software_links;
+  std::vector<std::shared_ptr<const LinkType>> implied_links;  ///< the types of software limits and of cells
   ResourceIds resources;
+  Network network = Network::fair;
 
   [[nodiscard]] const DeviceType& type_of(DeviceId device) const { return *device_types[devices[device].type]; }
   [[nodiscard]] const Tier& tier_of(SiteId site) const { return spec->tiers[sites[site].tier]; }
@@ -135,6 +140,21 @@ struct Platform {
   }
   static LinkId link_of(ChannelId channel) { return LinkId(channel / 2); }
   [[nodiscard]] const LinkType& type_of(ChannelId channel) const { return *links[link_of(channel)].type; }
+  /// Not valid unless the channel is a Wi-Fi station's.
+  [[nodiscard]] ChannelId cell_of(ChannelId station) const {
+    const LinkId cell = links[link_of(station)].cell;
+    return cell.valid() ? channel(cell, true) : ChannelId();
+  }
+  /// What a byte of a station takes of its cell's bandwidth.
+  [[nodiscard]] double air_cost(ChannelId station) const {
+    return type_of(cell_of(station)).rate() / type_of(station).rate();
+  }
+  [[nodiscard]] bool is_cell(ChannelId channel) const { return links[link_of(channel)].role == Link::Role::cell; }
+  /// Whether transfers divide its bandwidth byte for byte.
+  [[nodiscard]] bool is_wire(ChannelId channel) const {
+    const LinkType& type = type_of(channel);
+    return type.cell.empty() && !type.fat_pipe && type.rate() != infinity;
+  }
 
   /// The STDM fabric on which data between two devices needs a circuit, if any.
   [[nodiscard]] const Fabric* circuit_fabric(DeviceId from, DeviceId to) const {

@@ -3,6 +3,46 @@
 #include <algorithm>
 
 namespace kumosim {
+namespace {
+
+/// Appends the way back over a packet fabric, given the cables there.
+void append_cables_back(const Platform& platform, std::span<const ChannelId> cables, Route& back) {
+  const Fabric& fabric = platform.fabrics[platform.links[Platform::link_of(cables[0])].from];
+  const auto ends = [&](ChannelId channel) {
+    return fabric.topology().cables()[platform.links[Platform::link_of(channel)].to];
+  };
+  // The channel of a half-duplex cable does not tell which way it was taken, but its neighbour on the route does.
+  const auto outer_end = [&](ChannelId cable, ChannelId neighbour) {
+    const auto [first, second] = ends(cable);
+    return first == ends(neighbour).first || first == ends(neighbour).second ? second : first;
+  };
+  auto [sender, receiver] = ends(cables[0]);
+  if (cables[0] % 2 == 1) std::swap(sender, receiver);
+  if (cables.size() > 1) {
+    sender = outer_end(cables[0], cables[1]);
+    receiver = outer_end(cables.back(), cables[cables.size() - 2]);
+  }
+  for (const std::uint32_t arc : fabric.type->paths->usual(receiver, sender))
+    back.push_back(platform.channel(fabric, arc));
+}
+
+}  // namespace
+
+Route way_back(const Platform& platform, const Route& route) {
+  const auto role_at = [&](std::uint32_t hop) { return platform.links[Platform::link_of(route[hop])].role; };
+  Route back;
+  for (std::uint32_t end = route.size(); end > 0;) {
+    std::uint32_t first = end - 1;
+    if (role_at(first) == Link::Role::cable) {
+      while (first > 0 && role_at(first - 1) == Link::Role::cable) --first;
+      append_cables_back(platform, {&route[first], end - first}, back);
+    } else {
+      back.push_back(platform.channel(Platform::link_of(route[first]), route[first] % 2 == 1));
+    }
+    end = first;
+  }
+  return back;
+}
 
 Router::Router(const Platform& platform, const Health& health, Reach reach)
     : platform_(platform),

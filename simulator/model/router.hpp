@@ -54,4 +54,7 @@ private:
   mutable std::size_t health_version_ = 0;
 };
 
+/// The route from where one ends to where it began, while all links work.
+Route way_back(const Platform& platform, const Route& route);
+
 }  // namespace kumosim

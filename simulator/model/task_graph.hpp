@@ -33,6 +33,9 @@ struct Task {
   std::optional<IdRange<SiteId>> sites;
 };
 
+/// Whether a reserved transfer crosses its links one after another, or all at once.
+enum class Forwarding : std::uint8_t { store_and_forward, cut_through };
+
 struct Flow {
   Name from;
   Name to;
@@ -40,6 +43,7 @@ struct Flow {
   std::uint32_t stream = 0;  ///< flows of one stream carry the same data, and can share a multicast
   Work size;
   double bandwidth = 0;  ///< reserved for each connection; 0 to share what is left
+  Forwarding forwarding = Forwarding::store_and_forward;
 
   // Set by prepare().
   std::size_t pieces = 1;  ///< into which its size is divided

@@ -55,6 +55,7 @@ RunResult run_into(LoadedScenario& loaded, const fs::path& folder, bool shows_pr
   timing.add("rounds_wall_s", in_rounds);
   timing.add("results_wall_s", std::chrono::duration<double>(steady_clock::now() - simulated).count());
   timing.add("flows_solved_by_simgrid", outcome.simgrid_flows);
+  timing.add("tasks_run_by_simgrid", outcome.simgrid_runs);
   write_file(folder / "timing.json", timing.json());
   return result;
 }

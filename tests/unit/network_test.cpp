@@ -1,4 +1,4 @@
-#include "engine/resources/shared_flows.hpp"
+#include "engine/resources/network_model.hpp"
 #include "support.hpp"
 
 namespace kumosim::test {
@@ -31,45 +31,53 @@ struct Problem {
   std::vector<CapacityChange> changes;
 };
 
+/// Channel c of a problem is a link of its own.
+Platform platform_of(const Problem& problem) {
+  PlatformSpec spec;
+  spec.tiers.resize(2);
+  spec.tiers[0].name.text = "a";
+  spec.tiers[1].name.text = "b";
+  for (const double capacity : problem.capacities) {
+    spec.links.push_back({spec.tiers[0].name, spec.tiers[1].name, {}});
+    spec.links.back().type.bandwidth = capacity;
+  }
+  for (const CapacityChange& change : problem.changes)
+    spec.links[change.channel].type.trace.push_back({change.time, change.capacity, -1});
+  for (SiteLink& link : spec.links) std::ranges::sort(link.type.trace, {}, &LinkChange::time);
+  Diagnostics errors;
+  return Platform::build(std::move(spec), errors);
+}
+
 class Driver {
 public:
   Driver(Problem problem, bool shortcuts)
       : problem_(std::move(problem)),
-        flows_(agenda_, problem_.capacities, shortcuts, TransferSent::to<&Driver::finish>(this)),
-        routes_(problem_.transfers.size()),
-        transfers_(problem_.transfers.size()),
+        platform_(platform_of(problem_)),
+        network_(platform_, agenda_, nobody_, shortcuts),
         ends_(problem_.transfers.size()) {}
 
   std::vector<double> ends() {
     for (std::uint32_t i = 0; i < ends_.size(); ++i)
       agenda_.at(problem_.transfers[i].start, Phase::arrivals, Call::to<&Driver::start>(this, i));
-    for (std::uint32_t i = 0; i < problem_.changes.size(); ++i)
-      agenda_.at(problem_.changes[i].time, Phase::failures, Call::to<&Driver::change>(this, i));
     agenda_.run([] {});
     return ends_;
   }
-  [[nodiscard]] std::size_t simgrid_flows() const { return flows_.simgrid_flows(); }
+  [[nodiscard]] std::size_t simgrid_flows() const { return network_.simgrid_flows(); }
 
 private:
   void start(std::uint32_t i) {
-    const Shipment& shipment = problem_.transfers[i];
-    routes_[i].limited.assign(shipment.route.begin(), shipment.route.end());
-    transfers_[i].route = &routes_[i];
-    transfers_[i].size = shipment.size;
-    flows_.start(transfers_[i], shipment.start == 0);
+    Route route;
+    for (const ChannelId link : problem_.transfers[i].route) route.emplace_back(2 * link);
+    network_.start(network_.prepare(route), problem_.transfers[i].size,
+                   Completion<TransferEnd>::to<&Driver::finish>(this, i));
   }
-  void change(std::uint32_t i) {
-    flows_.set_capacity(ChannelId(problem_.changes[i].channel), problem_.changes[i].capacity, false);
-  }
-  void finish(Transfer& transfer, TransferEnd /*end*/) {
-    ends_.at(static_cast<std::size_t>(&transfer - transfers_.data())) = agenda_.now();
-  }
+  void finish(std::uint32_t i, TransferEnd /*end*/) { ends_[i] = agenda_.now(); }
 
   Problem problem_;
+  Platform platform_;
   Agenda agenda_;
-  SharedFlows flows_;
-  std::vector<PreparedRoute> routes_;
-  std::vector<Transfer> transfers_;
+  Observer nobody_;
+  NetworkModel network_;
   std::vector<double> ends_;
 };
 
@@ -132,7 +140,37 @@ Problem random_flows(Random random) {
   return problem;
 }
 
+/// Rings of like channels, and transfers that each come in every turn of the rings. One more transfer and a change of
+/// capacity break the symmetry.
+Problem symmetric_flows(Random random) {
+  constexpr std::size_t turns = 12;
+  Problem problem;
+  for (std::size_t kind = 0; kind < 3; ++kind)
+    problem.capacities.insert(problem.capacities.end(), turns, 1e6 * static_cast<double>(1 + random.below(3)));
+  for (std::size_t shape = 0; shape < 5; ++shape) {
+    const std::array offsets{random.below(turns), random.below(turns), random.below(turns)};
+    const Shipment like{static_cast<double>(random.below(2)), 1e6 * static_cast<double>(1 + random.below(2)), {}};
+    const std::size_t kinds = 2 + random.below(2);
+    for (std::size_t turn = 0; turn < turns; ++turn) {
+      problem.transfers.push_back(like);
+      for (std::size_t kind = 0; kind < kinds; ++kind)
+        problem.transfers.back().route.emplace_back(kind * turns + (offsets.at(kind) + turn) % turns);
+    }
+  }
+  problem.transfers.push_back({8 * random.uniform(), 1e6, {ChannelId(random.below(3 * turns))}});
+  problem.changes.push_back({8 * random.uniform(), random.below(3 * turns), 5e5});
+  return problem;
+}
+
 }  // namespace
+
+TEST_CASE("flows that are alike by symmetry end as in progressive filling") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    INFO("seed ", seed);
+    const Problem problem = symmetric_flows(Random(seed, "flows"));
+    check_near(Driver(problem, true).ends(), fluid_ends(problem));
+  }
+}
 
 TEST_CASE("125 MB at 1 Gbps and 10 ms takes 1.010 s") {
   for (const char* shortcuts : {"true", "false"}) {

@@ -79,13 +79,14 @@ void Agenda::advance() {
     entries_[handle.index].excess += static_cast<float>(future_.time() - now_);
     make_due(handle);
   }
-  if (future_.time() != now_) put_in_turn();
+  if (future_.time() != now_) put_in_turn();  // the heap has given the calls in the order of their rounding errors
 }
 
-/// The heap has given the calls in the order of their rounding errors.
 void Agenda::put_in_turn() {
   const auto age = [this](Handle handle) { return calls_made_ - turns_[handle.index]; };
-  for (DueCalls& due : due_) std::ranges::sort(due.handles, std::greater(), age);
+  for (DueCalls& due : due_)
+    std::ranges::sort(due.handles.begin() + static_cast<std::ptrdiff_t>(due.next), due.handles.end(), std::greater(),
+                      age);
 }
 
 void Agenda::run(const std::function<void()>& now_and_then) {

@@ -14,6 +14,7 @@ namespace kumosim {
 
 /// The order within an instant. A call always comes from the first phase that has one due.
 enum class Phase : std::uint8_t {
+  simgrid,     // what SimGrid has ended becomes due
   departures,  // before other ends, which would otherwise start work in a deployment that is leaving
   sendings,    // the last bytes of shared transfers leave
   ends,
@@ -61,6 +62,14 @@ public:
   Handle at(double time, Phase phase, const Call& call) { return at(time, phase, call, true); }
   /// A call that does not keep the run going, such as a sample.
   Handle in_background(double time, Phase phase, const Call& call) { return at(time, phase, call, false); }
+  /// A call whose time is not known yet. It has its turn from now on, but does not keep the run going.
+  Handle hold(Phase phase, const Call& call) { return add(phase, call, 0, false); }
+  /// Makes such a call due, unless it is already or has been cancelled.
+  void release(Handle handle) {
+    if (is_pending(handle) && !is_due(handle)) make_due(handle);
+  }
+  /// Puts the calls that are due in the order in which they were made.
+  void put_in_turn();
   /// Keeps the run going until then.
   void prolong(double time);
 
@@ -126,7 +135,6 @@ private:
   void look_ahead();
   bool has_more_in_instant();
   void advance();
-  void put_in_turn();
   void do_nothing() {}
 
   double now_ = 0;

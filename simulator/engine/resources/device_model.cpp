@@ -4,8 +4,12 @@
 
 namespace kumosim {
 
-DeviceModel::DeviceModel(const Platform& platform, Agenda& agenda, Observer& observer)
-    : platform_(platform), agenda_(agenda), observer_(observer), reports_all_runs_(observer.wishes().work) {}
+DeviceModel::DeviceModel(const Platform& platform, Agenda& agenda, SimGridSolver* simgrid, Observer& observer)
+    : platform_(platform),
+      agenda_(agenda),
+      simgrid_(simgrid),
+      observer_(observer),
+      reports_all_runs_(observer.wishes().work) {}
 
 void DeviceModel::open(Seat& seat, DeviceId device, const Demand& demand, RequestId request) {
   if (devices_.empty()) {
@@ -84,6 +88,7 @@ double DeviceModel::cancel(Run* run) {
       break;
     case Run::State::running:
       left = processor.running.remove(*run, agenda_.now());
+      if (simgrid_ != nullptr) left = simgrid_->left(run->work_);
       end(*run, left);
       break;
     case Run::State::ended:
@@ -100,12 +105,19 @@ void DeviceModel::begin(Run& run) {
   run.started_ = agenda_.now();
   run.seat_->processor_->running.add(run, run.seconds_, agenda_.now());
   account(run, run.seconds_, +1);
+  if (simgrid_ == nullptr) return;
+  const Seat& seat = *run.seat_;
+  const void* reservation = seat.processor_ == &seat.reservation_ ? &seat : nullptr;
+  run.work_ = simgrid_->add_run(seat.processor_->device, reservation, Call::to<&Run::end_in_simgrid>(&run));
+  simgrid_->set(run.work_, {1, infinity, 0}, run.seconds_);
+  ++simgrid_runs_;
 }
 
 /// For a run that its processor no longer holds.
 void DeviceModel::end(Run& run, double seconds_left) {
   run.state_ = Run::State::ended;
   account(run, seconds_left, -1);
+  if (simgrid_ != nullptr) simgrid_->remove(run.work_);
 }
 
 /// Brings the loads and meters up to date for a run that has begun (+1) or ended (-1) with so much left to do.
@@ -194,7 +206,18 @@ double DeviceModel::share_for_leftovers(const DeviceState& device) {
 
 void DeviceModel::retime(Processor& processor, double part, double slowdown) {
   const double rate = part * (processor.wanted > processor.size ? processor.size / processor.wanted : 1);
-  processor.running.set_rate(slowdown == 1 ? rate : rate / slowdown, agenda_, Call::to<&Processor::finish>(&processor));
+  processor.running.set_rate(slowdown == 1 ? rate : rate / slowdown, agenda_, Call::to<&Processor::finish>(&processor),
+                             simgrid_ != nullptr);
+  if (simgrid_ != nullptr) retime_in_simgrid(processor, part / slowdown);
+}
+
+/// SimGrid divides the processor among the runs, by what each wants of it.
+void DeviceModel::retime_in_simgrid(Processor& processor, double speed) {
+  processor.running.for_each([&](const Run& run) {
+    const double share = share_of_run(*run.seat_);
+    simgrid_->set(run.work_, {share, share, speed / share}, simgrid_->left(run.work_));
+    if (simgrid_->has_ended(run.work_)) processor.running.release(agenda_);
+  });
 }
 
 /// The first run to end is reported at once. The others go through the agenda, as its owner may cancel them.

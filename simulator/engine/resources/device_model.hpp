@@ -8,6 +8,7 @@
 #include "engine/observer.hpp"
 #include "engine/resources/equal_shares.hpp"
 #include "engine/resources/meters.hpp"
+#include "engine/resources/simgrid/solver.hpp"
 #include "policy/load_view.hpp"
 
 namespace kumosim {
@@ -35,6 +36,7 @@ public:
     enum class State : std::uint8_t { waiting, running, ended };
 
     void report() { seat_->processor_->model->report(*this); }
+    void end_in_simgrid() { seat_->processor_->running.release(seat_->processor_->model->agenda_); }
 
     Seat* seat_ = nullptr;
     double seconds_ = 0;
@@ -43,6 +45,7 @@ public:
     State state_ = State::waiting;
     RunEnd end_ = RunEnd::done;
     Agenda::Handle report_;
+    SimGridSolver::Work work_;  // only without shortcuts
   };
 
 private:
@@ -82,7 +85,8 @@ public:
     Processor reservation_;
   };
 
-  DeviceModel(const Platform& platform, Agenda& agenda, Observer& observer);
+  /// With `simgrid`, that finds when each run ends.
+  DeviceModel(const Platform& platform, Agenda& agenda, SimGridSolver* simgrid, Observer& observer);
 
   /// A seat that has no runs and expects none may be opened again elsewhere, or dropped.
   void open(Seat& seat, DeviceId device, const Demand& demand, RequestId request);
@@ -102,6 +106,7 @@ public:
   /// The part of that which one run wants.
   [[nodiscard]] static double share_of_run(const Seat& seat) { return seat.demand_->load / seat.processor_->size; }
   void measure(Usage& usage) const;
+  [[nodiscard]] std::size_t simgrid_runs() const { return simgrid_runs_; }
 
 private:
   /// What a device needs only if its tenants affect each other.
@@ -139,12 +144,15 @@ private:
   void settle(Processor& processor);
   static double share_for_leftovers(const DeviceState& device);
   void retime(Processor& processor, double part, double slowdown);
+  void retime_in_simgrid(Processor& processor, double speed);
   void finish(Processor& processor);
   void report_soon(Run& run, RunEnd end);
   void report(Run& run);
 
   const Platform& platform_;
   Agenda& agenda_;
+  SimGridSolver* simgrid_;
+  std::size_t simgrid_runs_ = 0;
   Observer& observer_;
   bool reports_all_runs_;
   std::vector<DeviceState> devices_;  // empty until a seat is opened

@@ -17,6 +17,9 @@ struct SharedWork : InLine,
   bool operator<(const SharedWork& other) const { return mark < other.mark; }
 };
 
+template <class Item>
+using SortedWork = boost::intrusive::multiset<Item>;
+
 /// Pieces of work that all advance at one rate, and the agenda's entry for the first to end. Only their common
 /// progress is kept, so a change of rate costs the same for any number. Call set_rate() after each change.
 template <class Item, Phase EndPhase>
@@ -69,8 +72,8 @@ public:
     return remaining(item, now);
   }
 
-  /// `first_end` is called when the first piece is done, and must call finish().
-  void set_rate(double rate, Agenda& agenda, const Call& first_end) {
+  /// `first_end` is called when the first piece is done, and must call finish(). If `is_held`, it waits for release().
+  void set_rate(double rate, Agenda& agenda, const Call& first_end, bool is_held = false) {
     if (rate == rate_ && !has_new_front_) return;
     const double now = agenda.now();
     const bool was_due = ends_now(agenda);
@@ -84,8 +87,10 @@ public:
     const double left = front().mark - progress_;
     // What was to end in this instant must not slip into the next by rounding.
     const bool is_due = left <= 0 || (was_due && left <= 4 * rounding_at(now) * std::max(rate, old_rate));
-    first_end_ = agenda.after(is_due ? 0 : left / rate, EndPhase, first_end);
+    first_end_ = is_held && !is_due ? agenda.hold(EndPhase, first_end)
+                                    : agenda.after(is_due ? 0 : left / rate, EndPhase, first_end);
   }
+  void release(Agenda& agenda) { agenda.release(first_end_); }
 
   /// Takes out every piece that is done, in the order in which they came, and hands each to `done`.
   template <class Done>

@@ -60,6 +60,7 @@ double Links::rate(ChannelId channel) const {
 }
 
 double Links::unreserved(ChannelId channel) const {
+  if (platform_.cell_of(channel).valid()) return rate(channel);  // what is reserved is missing from its cell
   const Amount reserved = reserved_[channel].by_deployments + reserved_[channel].by_leftovers;
   if (fill(reserved, rate(channel))) return 0;
   return rate(channel) - static_cast<double>(reserved) / 8;
@@ -70,17 +71,25 @@ bool Links::is_booked_out(ChannelId channel) const {
 }
 
 double Links::reservation_scale(ChannelId channel) const {
+  // A station's reservations hold air time, which carries less when its rate falls.
+  if (platform_.cell_of(channel).valid()) return std::min(1.0, rate(channel) / platform_.type_of(channel).rate());
   const Amount reserved = reserved_[channel].by_deployments;
   if (reserved <= bandwidth_amount(rate(channel))) return 1;
   return rate(channel) * 8 / static_cast<double>(reserved);
 }
 
-double Links::delay(const Route& route, double size) const {
-  double delay = 0;
+double Links::latency(const Route& route) const {
+  double latency = 0;
   for (const ChannelId channel : route) {
     const LinkType& type = platform_.type_of(channel);
-    delay += (type.trace.empty() ? type.latency : traces_.at(&type).latency) + type.stage_delay(size);
+    latency += type.trace.empty() ? type.latency : traces_.at(&type).latency;
   }
+  return latency;
+}
+
+double Links::stage_delay(const Route& route, double size) const {
+  double delay = 0;
+  for (const ChannelId channel : route) delay += platform_.type_of(channel).stage_delay(size);
   return delay;
 }
 

@@ -28,8 +28,9 @@ public:
   [[nodiscard]] bool is_booked_out(ChannelId channel) const;
   /// The part of their rates that its reservations get: less than 1 if its trace has fallen below them.
   [[nodiscard]] double reservation_scale(ChannelId channel) const;
-  /// What a transfer takes after its last byte has left.
-  [[nodiscard]] double delay(const Route& route, double size) const;
+  [[nodiscard]] double latency(const Route& route) const;
+  /// What links with stages add after a transfer's last byte has left.
+  [[nodiscard]] double stage_delay(const Route& route, double size) const;
   /// The next time at which a trace changes, or infinity.
   [[nodiscard]] double next_change() const;
 

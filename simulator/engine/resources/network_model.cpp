@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
+#include "model/router.hpp"
+#include "model/tcp.hpp"
+
 namespace kumosim {
-namespace {
 
-std::vector<double> stated_rates(const Platform& platform) {
-  std::vector<double> rates;
-  for (const Link& link : platform.links) rates.insert(rates.end(), 2, link.type->rate());
-  return rates;
-}
-
-}  // namespace
+void Transfer::connect() { network->send_shared(*this); }
 
 void Transfer::arrive() {
   done(end);
@@ -29,11 +25,13 @@ NetworkModel::NetworkModel(const Platform& platform, Agenda& agenda, Observer& o
       observer_(observer),
       reports_sending_(observer.wishes().work),
       links_(platform, agenda, [this](ChannelId channel) { refresh(channel); }),
-      shared_(agenda, stated_rates(platform), shortcuts, TransferSent::to<&NetworkModel::shared_sent>(this)),
-      reserved_(platform, links_, agenda, observer, TransferSent::to<&NetworkModel::sent>(this)) {}
+      simgrid_(platform, links_, agenda),
+      shared_(platform, links_, agenda, simgrid_, shortcuts, TransferSent::to<&NetworkModel::shared_sent>(this)),
+      reserved_(platform, links_, agenda, shortcuts ? nullptr : &simgrid_, observer,
+                TransferSent::to<&NetworkModel::sent>(this)) {}
 
 void NetworkModel::refresh(ChannelId channel) {
-  shared_.set_capacity(channel, links_.unreserved(channel), links_.is_booked_out(channel));
+  shared_.refresh(channel);
   reserved_.refresh(channel);
 }
 
@@ -48,7 +46,31 @@ PreparedRoute& NetworkModel::prepare(const Route& route) {
     prepared.latency += type.latency;
     prepared.delay_varies |= !type.trace.empty() || !type.stages.empty();
   }
+  for (const ChannelId channel : route) {
+    const ChannelId cell = platform_.cell_of(channel);
+    if (cell.valid()) prepared.limited.push_back(cell);
+    const bool is_crossed_twice = platform_.type_of(channel).half_duplex && std::ranges::count(route, channel) > 1;
+    prepared.is_plain &= !cell.valid() && !is_crossed_twice;
+  }
+  if (platform_.network == Network::tcp && !route.empty()) prepare_for_tcp(prepared);
   return prepared;
+}
+
+void NetworkModel::prepare_for_tcp(PreparedRoute& route) const {
+  route.is_plain = false;
+  route.tcp = std::make_unique<PreparedRoute::Tcp>();
+  PreparedRoute::Tcp& tcp = *route.tcp;
+  tcp.there.assign(route.limited.begin(), route.limited.end());
+  for (const ChannelId channel : way_back(platform_, *route.channels)) {
+    if (platform_.is_wire(channel) || platform_.type_of(channel).fat_pipe) tcp.back.push_back(channel);
+  }
+  tcp.footprint = tcp.there;
+  tcp.footprint.insert(tcp.footprint.end(), tcp.back.begin(), tcp.back.end());
+  for (const ChannelId channel : *route.channels) {
+    const LinkType& type = platform_.type_of(channel);
+    if (type.rate() == infinity && !type.trace.empty()) tcp.footprint.push_back(channel);
+  }
+  if (tcp.there.empty()) tcp.there.push_back(route.channels->front());
 }
 
 Transfer& NetworkModel::new_transfer(PreparedRoute& route, Reservation* reservation, double bytes,
@@ -62,15 +84,27 @@ Transfer& NetworkModel::new_transfer(PreparedRoute& route, Reservation* reservat
   return transfer;
 }
 
-Transfer* NetworkModel::start(PreparedRoute& route, double bytes, const Completion<TransferEnd>& done, bool in_bulk) {
+Transfer* NetworkModel::start(PreparedRoute& route, double bytes, const Completion<TransferEnd>& done) {
   Transfer& transfer = new_transfer(route, nullptr, bytes, done);
-  if (route.limited.empty() || bytes <= 0) {
-    sent(transfer, TransferEnd::arrived);
-    return &transfer;
+  if (route.tcp) {
+    transfer.state = Transfer::State::connecting;
+    transfer.arrival = agenda_.after(connecting_time(route), Phase::ends, Call::to<&Transfer::connect>(&transfer));
+  } else {
+    send_shared(transfer);
   }
-  if (reports_sending_) observer_.sending_began({agenda_.now(), &transfer, *route.channels, bytes});
-  shared_.start(transfer, in_bulk);
   return &transfer;
+}
+
+double NetworkModel::connecting_time(const PreparedRoute& route) const {
+  return route.tcp ? tcp::latency_factor * links_.latency(*route.channels) : 0;
+}
+
+void NetworkModel::send_shared(Transfer& transfer) {
+  const PreparedRoute& route = *transfer.route;
+  const bool is_bounded = !route.limited.empty() || connecting_time(route) > 0;  // by TCP's window
+  if (!is_bounded || transfer.size <= 0) return sent(transfer, TransferEnd::arrived);
+  if (reports_sending_) observer_.sending_began({agenda_.now(), &transfer, *route.channels, transfer.size});
+  shared_.start(transfer);
 }
 
 Transfer* NetworkModel::start(Reservation& reservation, double bytes, const Completion<TransferEnd>& done) {
@@ -93,13 +127,18 @@ void NetworkModel::sent(Transfer& transfer, TransferEnd end) {
 
 double NetworkModel::delay(const PreparedRoute& route, const Reservation* reservation, double bytes) const {
   if (reservation != nullptr && reservation->is_circuit()) return reservation->circuit_latency();
-  return route.delay_varies ? links_.delay(*route.channels, bytes) : route.latency;
+  const bool has_paid_latency = route.tcp && reservation == nullptr;
+  if (!route.delay_varies) return has_paid_latency ? 0 : route.latency;
+  return (has_paid_latency ? 0 : links_.latency(*route.channels)) + links_.stage_delay(*route.channels, bytes);
 }
 
 double NetworkModel::cancel(Transfer* transfer) {
   double left = 0;
   if (is_sent(transfer)) {
     agenda_.cancel(transfer->arrival);
+  } else if (transfer->state == Transfer::State::connecting) {
+    agenda_.cancel(transfer->arrival);
+    left = transfer->size;
   } else if (transfer->reservation != nullptr) {
     left = reserved_.cancel(*transfer);
   } else {
@@ -131,7 +170,8 @@ double NetworkModel::forecast(const PreparedRoute& route, double bytes, double s
     const double alongside = std::min(static_cast<double>(load.transfers) * bytes, left_to_others);
     sending = std::max(sending, (bytes + alongside) / load.capacity);
   }
-  return start + sending + delay(route, nullptr, bytes);
+  if (route.tcp) sending = std::max(sending, bytes / tcp::window_limit(route.latency)) / tcp::bandwidth_factor;
+  return start + connecting_time(route) + sending + delay(route, nullptr, bytes);
 }
 
 double NetworkModel::forecast(const Reservation& reservation, double bytes, double start) const {

@@ -20,9 +20,8 @@ public:
   /// The result lasts for the run.
   PreparedRoute& prepare(const Route& route);
 
-  /// Over what reservations leave. `in_bulk` says that many like it may start in this instant. `done` is never called
-  /// from within this.
-  Transfer* start(PreparedRoute& route, double bytes, const Completion<TransferEnd>& done, bool in_bulk = false);
+  /// Over what reservations leave. `done` is never called from within this.
+  Transfer* start(PreparedRoute& route, double bytes, const Completion<TransferEnd>& done);
   Transfer* start(Reservation& reservation, double bytes, const Completion<TransferEnd>& done);
   /// Returns the bytes that were still to be sent.
   double cancel(Transfer* transfer);
@@ -47,7 +46,9 @@ public:
   [[nodiscard]] bool is_stalled() const { return shared_.is_stalled() || reserved_.is_stalled(); }
   [[nodiscard]] double next_change() const { return links_.next_change(); }
   void measure(Usage& usage);
-  [[nodiscard]] std::size_t simgrid_flows() const { return shared_.simgrid_flows(); }
+  [[nodiscard]] std::size_t simgrid_flows() const { return shared_.simgrid_flows() + reserved_.simgrid_flows(); }
+  /// On which the devices can run their work too.
+  [[nodiscard]] SimGridSolver& simgrid() { return simgrid_; }
   void prefetch_route(const PreparedRoute* route, int depth) const {
     if (depth == 0) prefetch(route, 0);
     if (depth == 1) shared_.prefetch_channels(*route);
@@ -65,7 +66,10 @@ private:
 
   Transfer& new_transfer(PreparedRoute& route, Reservation* reservation, double bytes,
                          const Completion<TransferEnd>& done);
+  void prepare_for_tcp(PreparedRoute& route) const;
   void refresh(ChannelId channel);
+  [[nodiscard]] double connecting_time(const PreparedRoute& route) const;
+  void send_shared(Transfer& transfer);
   void shared_sent(Transfer& transfer, TransferEnd end);
   void sent(Transfer& transfer, TransferEnd end);
   [[nodiscard]] double delay(const PreparedRoute& route, const Reservation* reservation, double bytes) const;
@@ -77,6 +81,7 @@ private:
   ObjectPool<Transfer> transfers_;
   std::unordered_map<Route, PreparedRoute, RouteHash> routes_;
   Links links_;
+  SimGridSolver simgrid_;
   SharedFlows shared_;
   ReservedFlows reserved_;
 };

@@ -4,10 +4,18 @@
 
 namespace kumosim {
 
-Reservation::Reservation(PreparedRoute& route, double rate) : route_(&route), rate_(rate), hops_(route.limited.size()) {
-  for (std::size_t hop = 0; hop < hops_.size(); ++hop) {
-    hops_[hop].channel = route.limited[hop];
-    hops_[hop].carriers.emplace_back(route.limited[hop], 1);
+Reservation::Reservation(const Platform& platform, PreparedRoute& route, double rate, Forwarding forwarding)
+    : route_(&route), rate_(rate) {
+  const auto is_link = [&](ChannelId channel) { return !platform.is_cell(channel); };
+  const auto links = static_cast<std::size_t>(std::ranges::count_if(route.limited, is_link));
+  hops_ = std::vector<Hop>(forwarding == Forwarding::cut_through ? std::min<std::size_t>(links, 1) : links);
+  for (std::uint32_t link = 0; link < links; ++link) {
+    const ChannelId channel = route.limited[link];
+    Hop& hop = hops_[link % hops_.size()];
+    if (hop.carriers.empty()) hop.channel = channel;
+    hop.carriers.emplace_back(channel, 1);
+    if (platform.cell_of(channel).valid())
+      hop.carriers.emplace_back(platform.cell_of(channel), platform.air_cost(channel));
   }
 }
 
@@ -19,12 +27,14 @@ Reservation::Reservation(PreparedRoute& route, double rate, double latency, cons
 }
 
 void Reservation::Hop::finish() { owner->finish(*this); }
+void Reservation::Hop::end_in_simgrid() { owner->agenda_.release(end); }
 
-ReservedFlows::ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, Observer& observer,
-                             TransferSent sent)
+ReservedFlows::ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, SimGridSolver* simgrid,
+                             Observer& observer, TransferSent sent)
     : platform_(platform),
       links_(links),
       agenda_(agenda),
+      simgrid_(simgrid),
       observer_(observer),
       reports_sending_(observer.wishes().work),
       sent_(sent) {}
@@ -33,6 +43,7 @@ void ReservedFlows::start(Transfer& transfer) {
   if (traffic_.empty()) traffic_.resize(2 * platform_.links.size());
   transfer.state = Transfer::State::in_reservation;
   transfer.place = 0;
+  if (simgrid_ != nullptr && !transfer.reservation->hops_.empty()) ++simgrid_flows_;
   join(transfer, 0);
 }
 
@@ -51,6 +62,10 @@ void ReservedFlows::join(Transfer& transfer, std::uint32_t index) {
 
 void ReservedFlows::begin_first(Hop& hop) {
   line_up(hop);
+  if (simgrid_ != nullptr) {
+    hop.work = simgrid_->add_reserved_flow(hop.channel, hop.reservation->rate_, hop.reservation->is_circuit_,
+                                           Call::to<&Hop::end_in_simgrid>(&hop));
+  }
   set_rate(hop);
   spread_change(hop);
 }
@@ -58,18 +73,26 @@ void ReservedFlows::begin_first(Hop& hop) {
 /// Has the hop counted as sending what is unsent of its first transfer.
 void ReservedFlows::line_up(Hop& hop) {
   const Reservation& reservation = *hop.reservation;
-  if (reservation.is_leftover_) {
-    sending_leftovers_.push_back(hop);
-  } else {
-    const bool is_traced = !platform_.type_of(hop.channel).trace.empty();
-    (is_traced ? sending_traced_[hop.channel] : sending_).push_back(hop);
-  }
+  line_for(hop).push_back(hop);
   count(hop, +1);
   if (!reports_sending_) return;
   const Transfer& transfer = hop.transfers.front();
-  const Route channels = reservation.is_circuit_ ? *reservation.route_->channels : Route{hop.channel};
+  Route channels = reservation.is_circuit_ ? *reservation.route_->channels : Route();
+  for (const auto& [channel, part] : hop.carriers) {
+    if (!reservation.is_circuit_ && !platform_.is_cell(channel)) channels.push_back(channel);
+  }
   observer_.sending_began({agenda_.now(), &transfer, channels, transfer.unsent, &reservation, reservation.rate_,
                            reservation.is_circuit_, reservation.is_leftover_});
+}
+
+Line<Reservation::Hop>& ReservedFlows::line_for(const Hop& hop) {
+  if (hop.reservation->is_leftover_) return sending_leftovers_;
+  const auto is_traced = [&](const Reservation::Carrier& carrier) {
+    return !platform_.type_of(carrier.first).trace.empty();
+  };
+  if (!hop.reservation->route_->delay_varies || std::ranges::none_of(hop.carriers, is_traced)) return sending_;
+  return std::any_of(hop.carriers.begin() + 1, hop.carriers.end(), is_traced) ? sending_through_traced_
+                                                                              : sending_traced_[hop.channel];
 }
 
 void ReservedFlows::count(const Hop& hop, int sign) {
@@ -120,23 +143,33 @@ double ReservedFlows::share_for_leftovers(ChannelId channel) const {
 }
 
 double ReservedFlows::rate_of(const Reservation& reservation, const Hop& hop) const {
-  if (reservation.is_leftover_) {
-    double least = 1;
-    for (const auto& [channel, part] : hop.carriers) least = std::min(least, share_for_leftovers(channel));
-    return reservation.rate_ * least;
+  if (!reservation.is_leftover_ && !reservation.route_->delay_varies) return reservation.rate_;
+  double least = 1;
+  for (const auto& [channel, part] : hop.carriers) {
+    const ChannelId cell = platform_.cell_of(channel);
+    double share = links_.reservation_scale(channel);
+    if (reservation.is_leftover_)
+      share = cell.valid() ? share * share_for_leftovers(cell) : share_for_leftovers(channel);
+    least = std::min(least, share);
   }
-  if (!reservation.route_->delay_varies) return reservation.rate_;
-  return reservation.rate_ * links_.reservation_scale(hop.channel);
+  return reservation.rate_ * least;
 }
 
 void ReservedFlows::set_rate(Hop& hop) {
   const double unsent = hop.transfers.front().unsent;
+  const Call finish = Call::to<&Hop::finish>(&hop);
   hop.rate = rate_of(*hop.reservation, hop);
   hop.since = agenda_.now();
-  hop.end = agenda_.after(unsent == 0 ? 0 : unsent / hop.rate, Phase::ends, Call::to<&Hop::finish>(&hop));
+  if (simgrid_ == nullptr || unsent == 0) {
+    hop.end = agenda_.after(unsent == 0 ? 0 : unsent / hop.rate, Phase::ends, finish);
+  } else {
+    hop.end = agenda_.hold(Phase::ends, finish);
+    simgrid_->set(hop.work, {1, infinity, hop.rate / hop.reservation->rate_}, unsent);
+  }
 }
 
 double ReservedFlows::unsent_of_first(const Hop& hop) const {
+  if (simgrid_ != nullptr) return simgrid_->left(hop.work);
   return std::max(0.0, hop.transfers.front().unsent - (agenda_.now() - hop.since) * hop.rate);
 }
 
@@ -144,6 +177,7 @@ void ReservedFlows::end_first(Hop& hop, double unsent) {
   Transfer& transfer = hop.transfers.front();
   for (const auto& [channel, part] : hop.carriers) traffic_[channel].carried += (transfer.size - unsent) * part;
   if (reports_sending_) observer_.sending_stopped(agenda_.now(), &transfer, unsent);
+  if (simgrid_ != nullptr) simgrid_->remove(hop.work);
   transfer.leave_line();
   hop.leave_line();
   count(hop, -1);
@@ -182,6 +216,9 @@ void ReservedFlows::refresh(ChannelId channel) {
   if (const auto hops = sending_traced_.find(channel); hops != sending_traced_.end()) {
     for (Hop& hop : hops->second) follow_change(hop);
   }
+  if (!platform_.type_of(channel).trace.empty()) {
+    for (Hop& hop : sending_through_traced_) follow_change(hop);
+  }
   if (traffic_.empty() || traffic_[channel].leftover == 0) return;
   for (Hop& hop : sending_leftovers_) follow_change(hop);
 }
@@ -211,7 +248,7 @@ bool ReservedFlows::is_stalled() const {
   const auto any_stands = [](const Line<Hop>& hops) {
     return std::ranges::any_of(hops, [](const Hop& hop) { return hop.rate == 0; });
   };
-  return any_stands(sending_leftovers_) ||
+  return any_stands(sending_leftovers_) || any_stands(sending_through_traced_) ||
          std::ranges::any_of(sending_traced_, [&](const auto& entry) { return any_stands(entry.second); });
 }
 
@@ -226,6 +263,7 @@ void ReservedFlows::add_carried(std::vector<double>& channel_bytes) const {
   };
   add_progress(sending_);
   add_progress(sending_leftovers_);
+  add_progress(sending_through_traced_);
   for (const auto& [channel, hops] : sending_traced_) add_progress(hops);
 }
 

@@ -4,21 +4,22 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/resources/links.hpp"
+#include "engine/resources/simgrid/solver.hpp"
 #include "engine/resources/transfer.hpp"
 
 namespace kumosim {
 
 class ReservedFlows;
 
-/// A rate that is held for one connection alone. Its transfers follow each other, hop by hop; a circuit is one hop.
+/// A rate that is held for one connection alone. Its transfers follow each other, hop by hop. A circuit is one hop,
+/// and so is a route that is cut through.
 class Reservation {
 public:
   /// A channel, and the part of a hop's bytes that it carries.
   using Carrier = std::pair<ChannelId, double>;
 
   /// Of bandwidth on each link of a route.
-  Reservation(PreparedRoute& route, double rate);
+  Reservation(const Platform& platform, PreparedRoute& route, double rate, Forwarding forwarding);
   /// Of circuits. `route` has every channel that they cross.
   Reservation(PreparedRoute& route, double rate, double latency, const std::vector<Carrier>& carriers);
 
@@ -35,13 +36,15 @@ private:
     SmallVector<Carrier, 1> carriers;
     ReservedFlows* owner = nullptr;
     Reservation* reservation = nullptr;
-    ChannelId channel;  // whose trace it follows
+    ChannelId channel;         // its first
+    SimGridSolver::Work work;  // only without shortcuts
     double rate = 0;
     double since = 0;
     double queued_bytes = 0;
     Agenda::Handle end;
 
     void finish();
+    void end_in_simgrid();
   };
 
   PreparedRoute* route_;
@@ -56,7 +59,9 @@ private:
 /// Leftovers, the transfers of a reservation that has been given up, get what those of all others leave of each link.
 class ReservedFlows {
 public:
-  ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, Observer& observer, TransferSent sent);
+  /// With `simgrid`, that sends every hop.
+  ReservedFlows(const Platform& platform, Links& links, Agenda& agenda, SimGridSolver* simgrid, Observer& observer,
+                TransferSent sent);
 
   void start(Transfer& transfer);
   /// Returns the bytes that had not crossed the last hop.
@@ -71,6 +76,7 @@ public:
   [[nodiscard]] double forecast(const Reservation& reservation, double bytes, double start) const;
   [[nodiscard]] bool is_stalled() const;
   void add_carried(std::vector<double>& channel_bytes) const;
+  [[nodiscard]] std::size_t simgrid_flows() const { return simgrid_flows_; }
 
 private:
   using Hop = Reservation::Hop;
@@ -85,6 +91,7 @@ private:
   void join(Transfer& transfer, std::uint32_t hop);
   void begin_first(Hop& hop);
   void line_up(Hop& hop);
+  Line<Hop>& line_for(const Hop& hop);
   void count(const Hop& hop, int sign);
   void spread_change(const Hop& hop);
   void set_rate(Hop& hop);
@@ -98,13 +105,16 @@ private:
   const Platform& platform_;
   Links& links_;
   Agenda& agenda_;
+  SimGridSolver* simgrid_;
+  std::size_t simgrid_flows_ = 0;
   Observer& observer_;
   bool reports_sending_;
   TransferSent sent_;
   Line<Hop> sending_;                                          // over channels that have no trace
   std::unordered_map<std::size_t, Line<Hop>> sending_traced_;  // by channel
   Line<Hop> sending_leftovers_;
-  std::vector<Traffic> traffic_;  // by channel; empty until something is sent
+  Line<Hop> sending_through_traced_;  // over several channels, of which some have a trace
+  std::vector<Traffic> traffic_;      // by channel; empty until something is sent
 };
 
 }  // namespace kumosim

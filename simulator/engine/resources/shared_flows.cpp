@@ -15,29 +15,30 @@ Transfer& take_first(Line<Transfer>& transfers) {
 
 }  // namespace
 
-SharedFlows::SharedFlows(Agenda& agenda, const std::vector<double>& capacities, bool shortcuts, TransferSent sent)
-    : agenda_(agenda),
+SharedFlows::SharedFlows(const Platform& platform, const Links& links, Agenda& agenda, SimGridSolver& simgrid,
+                         bool shortcuts, TransferSent sent)
+    : links_(links),
+      agenda_(agenda),
       shortcuts_(shortcuts),
+      is_tcp_(platform.network == Network::tcp),
       sent_(sent),
-      channels_(capacities.size()),
-      booked_out_(capacities.size()),
-      simgrid_(
-          agenda, [this](ChannelId channel) { return channels_[channel].capacity; },
-          [this](void* transfer) { finish_in_simgrid(*static_cast<Transfer*>(transfer)); }) {
-  for (std::size_t channel = 0; channel < capacities.size(); ++channel)
-    channels_[channel].capacity = capacities[channel];
+      channels_(2 * platform.links.size()),
+      contended_(platform, links, agenda, simgrid, shortcuts,
+                 Completion<Transfer&>::to<&SharedFlows::finish_in_simgrid>(this)) {
+  for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
+    const LinkType& type = platform.type_of(ChannelId(channel));
+    channels_[channel].capacity = type.rate();
+    channels_[channel].is_fat_pipe = type.fat_pipe;
+  }
 }
 
-void SharedFlows::start(Transfer& transfer, bool in_bulk) {
+void SharedFlows::start(Transfer& transfer) {
   transfer.unsent = transfer.size;
   transfer.turn = started_;
+  transfer.has_met_simgrid = false;
   ++started_;
   count(transfer, +1);
-  const auto has_capacity = [&](ChannelId id) { return channels_[id].capacity > 0; };
-  if (!in_bulk || !shortcuts_ || !std::ranges::all_of(transfer.route->limited, has_capacity)) return send(transfer);
-  transfer.state = Transfer::State::in_bulk;
-  bulk_.push_back(transfer);
-  agenda_.once(bulk_call_, Phase::last, Call::to<&SharedFlows::send_bulk>(this));
+  send(transfer);
 }
 
 void SharedFlows::count(const Transfer& transfer, int sign) {
@@ -79,10 +80,10 @@ void SharedFlows::send(Transfer& transfer) {
   ChannelId home;
   Group* group = nullptr;
   double narrowest = infinity;
-  bool needs_simgrid = !shortcuts_;
+  bool needs_simgrid = !shortcuts_ || !transfer.route->is_plain;
   for (const ChannelId id : transfer.route->limited) {
     const Channel& channel = channels_[id];
-    needs_simgrid |= channel.simgrid_transfers > 0;
+    needs_simgrid |= contended_.uses(id);
     if (channel.capacity > narrowest || (channel.capacity == narrowest && group != nullptr)) continue;
     Group* resident = nullptr;
     for (const Crossing& crossing : channel.crossings) {
@@ -94,6 +95,7 @@ void SharedFlows::send(Transfer& transfer) {
     group = resident;
   }
   if (narrowest <= 0) return block(transfer, home);
+  needs_simgrid = needs_simgrid || channels_[home].is_fat_pipe;
   if (!needs_simgrid) {
     if (group == nullptr) group = &new_group(narrowest, home);
     if (join(*group, transfer)) return retime(*group);
@@ -108,41 +110,10 @@ void SharedFlows::send(Transfer& transfer) {
 }
 
 void SharedFlows::block(Transfer& transfer, ChannelId closed) {
-  const auto is_hopeless = [&](ChannelId id) { return channels_[id].capacity <= 0 && booked_out_[id]; };
+  const auto is_hopeless = [&](ChannelId id) { return channels_[id].capacity <= 0 && channels_[id].is_booked_out; };
   if (std::ranges::any_of(transfer.route->limited, is_hopeless)) return conclude(transfer, TransferEnd::no_bandwidth);
   transfer.state = Transfer::State::stalled;
   stalled_[closed].push_back(transfer);
-}
-
-void SharedFlows::send_bulk() {
-  const double rate = rate_as_bulk();
-  if (rate == 0) {
-    while (!bulk_.empty()) send(take_first(bulk_));
-    return;
-  }
-  Group& group = new_group(rate * static_cast<double>(bulk_.size()), {});
-  while (!bulk_.empty()) join(group, take_first(bulk_));
-  retime(group);
-}
-
-/// The one rate that every transfer of the bulk gets, or 0 if that is not plain.
-double SharedFlows::rate_as_bulk() const {
-  if (bulk_.empty()) return 0;
-  std::unordered_map<std::size_t, double> users;
-  for (const Transfer& transfer : bulk_) {
-    if (transfer.unsent != bulk_.front().unsent) return 0;
-    for (const ChannelId id : transfer.route->limited) ++users[id];
-  }
-  double rate = infinity;
-  for (const auto& [id, transfers] : users) {
-    if (!channels_[id].crossings.empty() || channels_[id].simgrid_transfers > 0) return 0;
-    rate = std::min(rate, channels_[id].capacity / transfers);
-  }
-  const auto is_full = [&](ChannelId id) { return channels_[id].capacity <= users[id] * rate * rate_tolerance; };
-  const auto is_held_back = [&](const Transfer& transfer) {
-    return std::ranges::any_of(transfer.route->limited, is_full);
-  };
-  return std::ranges::all_of(bulk_, is_held_back) ? rate : 0;
 }
 
 SharedFlows::Group& SharedFlows::new_group(double rate, ChannelId home) {
@@ -233,52 +204,22 @@ void SharedFlows::hand_over(Line<Transfer>& transfers) {
     Transfer& transfer = take_first(transfers);
     for (const ChannelId id : transfer.route->limited) {
       while (!channels_[id].crossings.empty()) dissolve(*channels_[id].crossings[0].group, transfers);
-      ++channels_[id].simgrid_transfers;
     }
-    transfer.state = Transfer::State::in_simgrid;
-    in_simgrid_.push_back(transfer);
-    start_in_simgrid(transfer);
-    ++simgrid_flows_;
+    simgrid_flows_ += transfer.has_met_simgrid ? 0 : 1;
+    transfer.has_met_simgrid = true;
+    contended_.add(transfer);
   }
-}
-
-void SharedFlows::start_in_simgrid(Transfer& transfer) {
-  const double bytes = std::min(transfer.unsent, SimGridFlows::most_bytes);
-  const auto& channels = transfer.route->limited;
-  transfer.unsent -= bytes;
-  transfer.place = simgrid_.start({channels.data(), channels.size()}, bytes, &transfer);
-}
-
-void SharedFlows::finish_in_simgrid(Transfer& transfer) {
-  if (transfer.unsent > 0) return start_in_simgrid(transfer);
-  leave_simgrid(transfer);
-  conclude(transfer, TransferEnd::arrived);
-}
-
-void SharedFlows::leave_simgrid(Transfer& transfer) {
-  transfer.leave_line();
-  for (const ChannelId id : transfer.route->limited) --channels_[id].simgrid_transfers;
 }
 
 /// Takes a transfer from whatever holds it, and returns the bytes that were left.
 double SharedFlows::take_back(Transfer& transfer) {
-  if (transfer.state == Transfer::State::in_simgrid) {
-    transfer.unsent += simgrid_.cancel(transfer.place);
-    leave_simgrid(transfer);
+  if (transfer.state == Transfer::State::contending || transfer.state == Transfer::State::in_simgrid) {
+    contended_.remove(transfer);
   } else if (transfer.state == Transfer::State::in_group) {
     Group& group = *groups_[transfer.place];
     transfer.unsent = group.transfers.remove(transfer, agenda_.now());
     uncross(group, transfer);
-    if (group.home.valid()) {
-      retime(group);
-    } else {
-      // The rest of a bulk no longer fills its channels evenly.
-      Line<Transfer> rest;
-      dissolve(group, rest);
-      for (Transfer& other : rest) other.state = Transfer::State::in_bulk;
-      bulk_.splice(bulk_.end(), rest);
-      agenda_.once(bulk_call_, Phase::last, Call::to<&SharedFlows::send_bulk>(this));
-    }
+    retime(group);
   } else {
     transfer.leave_line();
   }
@@ -292,25 +233,21 @@ double SharedFlows::cancel(Transfer& transfer) {
   return left;
 }
 
-/// Transfers on the channel start again with what they have left. SimGrid would never lift one above its first rate.
-void SharedFlows::set_capacity(ChannelId id, double capacity, bool booked_out) {
+/// Transfers on the channel start again with what they have left.
+void SharedFlows::refresh(ChannelId id) {
   Channel& channel = channels_[id];
-  if (channel.capacity == capacity && booked_out_[id] == booked_out) return;
+  const double capacity = links_.unreserved(id);
+  const bool is_booked_out = links_.is_booked_out(id);
+  if (channel.capacity == capacity && channel.is_booked_out == is_booked_out && !is_tcp_) return;  // TCP minds latency
   Line<Transfer> restarted;
   while (!channel.crossings.empty()) dissolve(*channel.crossings[0].group, restarted);
-  for (auto next = in_simgrid_.begin(); channel.simgrid_transfers > 0;) {
-    Transfer& transfer = *next;
-    ++next;
-    if (std::ranges::count(transfer.route->limited, id) == 0) continue;
-    take_back(transfer);
-    restarted.push_back(transfer);
-  }
+  contended_.remove_all_on(id, restarted);
   if (const auto stalled = stalled_.find(id); stalled != stalled_.end()) {
     restarted.splice(restarted.end(), stalled->second);
     stalled_.erase(stalled);
   }
   channel.capacity = capacity;
-  booked_out_[id] = booked_out;
+  channel.is_booked_out = is_booked_out;
   while (!restarted.empty()) send(take_first(restarted));
 }
 
@@ -331,8 +268,7 @@ void SharedFlows::add_progress(std::vector<double>& channel_bytes) {
     group->transfers.for_each(
         [&](const Transfer& transfer) { add(transfer, group->transfers.remaining(transfer, agenda_.now())); });
   }
-  for (const Transfer& transfer : in_simgrid_) add(transfer, transfer.unsent + simgrid_.remaining(transfer.place));
-  for (const Transfer& transfer : bulk_) add(transfer, transfer.unsent);
+  contended_.for_each(add);
   for (const auto& [channel, transfers] : stalled_) {
     for (const Transfer& transfer : transfers) add(transfer, transfer.unsent);
   }

@@ -3,12 +3,6 @@
 #include "engine/serving/replica_server.hpp"
 
 namespace kumosim {
-namespace {
-
-/// Flows with this many connections are worth waiting for the end of the instant, to be taken as one.
-constexpr std::size_t bulk_pieces = 8;
-
-}  // namespace
 
 void Job::end(RunEnd end) { server->finish(*this, end); }
 
@@ -74,8 +68,7 @@ bool Attempt::try_to_send(std::uint32_t connection, double bytes) {
   } else if (access.route->is_instant()) {
     receive(connection);
   } else {
-    const bool in_bulk = graph.flows[graph.connections[connection].flow].pieces >= bulk_pieces;
-    transfers_[connection].transfer = context.network.start(*access.route, bytes, done, in_bulk);
+    transfers_[connection].transfer = context.network.start(*access.route, bytes, done);
   }
   return true;
 }

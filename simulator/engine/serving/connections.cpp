@@ -60,7 +60,7 @@ Connections::Reservations Connections::connect(ServingContext& context, const De
     if (fabric != nullptr) {
       own.reservation = circuits.make(connection, flow, *fabric);
     } else if (flow.bandwidth > 0) {
-      own.reservation = std::make_unique<Reservation>(route, flow.bandwidth);
+      own.reservation = std::make_unique<Reservation>(context.platform, route, flow.bandwidth, flow.forwarding);
     }
     own.route = own.reservation ? &own.reservation->route() : &route;
   }

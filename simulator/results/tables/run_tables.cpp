@@ -123,7 +123,8 @@ void write_utilisation(const Finished& run, const fs::path& folder) {
   for (std::size_t index = 0; index < 2 * platform.links.size(); ++index) {
     const ChannelId id(index);
     const Link& link = platform.links[Platform::link_of(id)];
-    if (link.type->rate() == infinity || (link.type->half_duplex && index % 2 == 1)) continue;
+    if (link.type->rate() == infinity || link.role == Link::Role::cell || (link.type->half_duplex && index % 2 == 1))
+      continue;
     ReservationStats::Shares reserved = run.recorded.reservations.of(platform.resources.of(id));
     double lanes = 1;
     if (link.role == Link::Role::cable && platform.fabrics[link.from].has_circuits()) {

@@ -30,7 +30,7 @@ void TimeSeries::add(double now, const Usage& usage) {
   }
   for (std::size_t id = 0; id < platform_.links.size(); ++id) {
     const Link& link = platform_.links[id];
-    if (link.type->rate() == infinity) continue;
+    if (link.type->rate() == infinity || link.role == Link::Role::cell) continue;
     Sum& sum = sums[{platform_.sites[site_of(platform_, link)].tier, role_name(link)}];
     const double lanes = link.role == Link::Role::cable && platform_.fabrics[link.from].has_circuits()
                              ? static_cast<double>(platform_.fabrics[link.from].type->stdm.value().lanes)
