@@ -72,7 +72,7 @@ private:
 
   void count_channels(const TaskGraph& graph, const Replica& replica, int sign) {
     for (std::size_t connection = 0; connection < replica.routes.size(); ++connection) {
-      const double bandwidth = graph.flows[graph.connections[connection].flow].bandwidth;
+      const double bandwidth = graph.flow_of(connection).bandwidth;
       if (bandwidth == 0 || std::ranges::count(replica.circuits, connection, &HeldCircuit::connection) > 0) continue;
       for (const ChannelId channel : replica.routes[connection])
         change(channels_[channel], sign * bandwidth / platform_.type_of(channel).rate());

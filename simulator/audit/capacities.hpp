@@ -9,6 +9,7 @@ class Capacities {
 public:
   struct Channel {
     double rate = 0;
+    double highest_rate = 0;
     double sending = 0;  ///< the rates of the reservations that are
     double sending_leftovers = 0;
     Area unreserved;   ///< bytes

@@ -8,7 +8,7 @@ namespace kumosim::audit {
 namespace {
 
 /// A reservation or circuit sends at exactly its rate, one transfer at a time. Shared transfers together send no more
-/// than reservations leave, and each no less than an equal share of that.
+/// than reservations leave of a link or of a cell's air time, and on the fair network each no less than an equal share.
 class LinkCheck final : public Check {
 public:
   explicit LinkCheck(const Evidence& evidence)
@@ -63,7 +63,7 @@ public:
     for (std::size_t index = 0; index < traffic_.size(); ++index) {
       const ChannelId channel(index);
       const Link& link = platform_.links[Platform::link_of(channel)];
-      if (link.type->rate() == infinity) continue;
+      if (link.type->rate() == infinity || link.type->fat_pipe || link.role == Link::Role::cell) continue;
       const bool has_lanes = link.role == Link::Role::cable && platform_.fabrics[link.from].has_circuits();
       const double lanes = has_lanes ? static_cast<double>(platform_.fabrics[link.from].type->stdm->lanes) : 1;
       const double capacity = lanes * capacities_[channel].in_window.until(report.outcome.window_end);
@@ -84,11 +84,12 @@ private:
     bool is_leftover;
     double rate;
     double bytes;
-    double seconds_at_start;
+    SmallVector<double, 1> seconds_at_start;  // by channel
   };
   struct Shared {
     Route channels;
     double bytes;
+    double began;
     double fair_share = 0;
   };
   struct Traffic {
@@ -102,36 +103,58 @@ private:
     return std::max(platform_.type_of(channel).rate(), capacities_[channel].rate) * evidence_.time_slack();
   }
 
-  [[nodiscard]] double seconds_at_full_rate(const Reserved& sending) const {
-    const Capacities::Channel& channel = capacities_[sending.channels[0]];
-    return (sending.is_leftover ? channel.leftover : channel.reservation).until(evidence_.now);
+  [[nodiscard]] double seconds_at_full_rate(const Reserved& sending, ChannelId id) const {
+    const bool is_leftover = sending.is_leftover && !platform_.cell_of(id).valid();
+    return (is_leftover ? capacities_[id].leftover : capacities_[id].reservation).until(evidence_.now);
   }
 
   void begin_reserved(const SendingEvent& event, const Route& channels) {
     Reserved sending{channels, event.reservation, event.is_circuit, event.is_leftover, event.reserved_rate, event.bytes,
-                     0};
-    sending.seconds_at_start = seconds_at_full_rate(sending);
+                     {}};
     const bool is_alone = sending_.emplace(event.reservation, channels[0]).second;
     evidence_.require(is_alone, Law::no_free_work, "a reservation sends two transfers at once");
-    if (!event.is_circuit) capacities_.add_sender(event.now, channels[0], event.reserved_rate, event.is_leftover);
-    touched_.push_back(channels[0]);
+    for (const ChannelId channel : channels) {
+      sending.seconds_at_start.push_back(seconds_at_full_rate(sending, channel));
+      if (!event.is_circuit) capacities_.add_sender(event.now, channel, event.reserved_rate, event.is_leftover);
+      touched_.push_back(channel);
+    }
     reserved_.emplace(event.transfer, std::move(sending));
   }
 
   void stop_reserved(const Reserved& sending, double bytes_left) {
     sending_.erase({sending.reservation, sending.channels[0]});
-    if (!sending.is_circuit)
-      capacities_.add_sender(evidence_.now, sending.channels[0], -sending.rate, sending.is_leftover);
-    const double possible = sending.rate * (seconds_at_full_rate(sending) - sending.seconds_at_start);
+    double seconds = infinity;
+    std::size_t traces = 0;
+    bool is_in_air = false;
+    for (std::uint32_t hop = 0; hop < sending.channels.size(); ++hop) {
+      const ChannelId channel = sending.channels[hop];
+      if (!sending.is_circuit) capacities_.add_sender(evidence_.now, channel, -sending.rate, sending.is_leftover);
+      seconds = std::min(seconds, seconds_at_full_rate(sending, channel) - sending.seconds_at_start[hop]);
+      traces += platform_.type_of(channel).trace.empty() ? 0 : 1;
+      is_in_air |= platform_.cell_of(channel).valid();
+    }
+    const double possible = sending.rate * seconds;
     const double sent = sending.bytes - bytes_left;
-    // What other circuits leave to a leftover is not followed; the bytes of each cable are checked in the end.
-    if (sending.is_circuit && sending.is_leftover && sent <= possible) return;
+    // Where several things may hold it back in turn, only the most that each allows is followed.
+    const bool has_several_limits = sending.is_circuit || sending.channels.size() > 1 || is_in_air;
+    if ((traces > 1 || (sending.is_leftover && has_several_limits)) && sent <= possible) return;
     evidence_.require_same("what a reservation has sent", sent, possible, Law::no_free_work,
                            sending.rate * evidence_.time_slack() + 1e-6 * sending.bytes);
   }
 
-  void begin_shared(const SendingEvent& event, const Route& channels) {
+  /// Calls `visit` with each channel that a shared transfer takes, and with how much of it each byte takes at least.
+  template <class Visit>
+  void for_each_taken(const Route& channels, Visit visit) const {
+    const double overhead = platform_.network == Network::tcp ? 1 / 0.97 : 1;
     for (const ChannelId channel : channels) {
+      visit(channel, overhead);
+      const ChannelId cell = platform_.cell_of(channel);
+      if (cell.valid()) visit(cell, overhead * capacities_[cell].rate / capacities_[channel].highest_rate);
+    }
+  }
+
+  void begin_shared(const SendingEvent& event, const Route& channels) {
+    for_each_taken(channels, [&](ChannelId channel, double /*cost*/) {
       Traffic& traffic = traffic_[channel];
       if (traffic.shared == 0) {
         traffic.unreserved_at_start = capacities_[channel].unreserved.until(event.now);
@@ -139,34 +162,53 @@ private:
         traffic.slack = 0;
       }
       ++traffic.shared;
-    }
-    shared_.emplace(event.transfer, Shared{channels, event.bytes});
+    });
+    shared_.emplace(event.transfer, Shared{channels, event.bytes, event.now});
   }
 
   void stop_shared(const Shared& sending, double bytes_left) {
     const double sent = sending.bytes - bytes_left;
     double slack = 0;
-    for (const ChannelId channel : sending.channels) {
+    for_each_taken(sending.channels, [&](ChannelId channel, double cost) {
       Traffic& traffic = traffic_[channel];
       --traffic.shared;
-      traffic.sent += sent;
+      traffic.sent += sent * cost;
       slack = std::max(slack, byte_slack(channel) + 1e-6 * sending.bytes);
-      traffic.slack += byte_slack(channel) + 1e-6 * sending.bytes;
-      const double possible = capacities_[channel].unreserved.until(evidence_.now) - traffic.unreserved_at_start;
-      evidence_.require(traffic.sent <= possible + traffic.slack, Law::no_free_work,
-                        "channel {} has carried {} bytes, of {} possible", std::size_t{channel}, traffic.sent,
-                        possible);
-    }
+      traffic.slack += byte_slack(channel) + 1e-6 * sending.bytes * cost;
+      double carried = traffic.sent;
+      double possible = capacities_[channel].unreserved.until(evidence_.now) - traffic.unreserved_at_start;
+      if (platform_.type_of(channel).fat_pipe) {
+        carried = sent * cost;
+        possible = std::min(possible, capacities_[channel].highest_rate * (evidence_.now - sending.began));
+      }
+      evidence_.require(carried <= possible + traffic.slack, Law::no_free_work,
+                        "channel {} has carried {} bytes, of {} possible", std::size_t{channel}, carried, possible);
+    });
     evidence_.require(sent >= sending.fair_share - slack, Law::cancelled_holds_nothing,
                       "a transfer has sent {} bytes, though its share was {}", sent, sending.fair_share);
   }
 
+  /// What each shared transfer of a channel gets if all get the same.
+  [[nodiscard]] double equal_share(ChannelId channel) const {
+    const double unreserved = capacities_[channel].unreserved.level();
+    if (platform_.type_of(channel).fat_pipe || unreserved == 0) return unreserved;
+    const ChannelId cell = platform_.cell_of(channel);
+    if (!cell.valid()) return unreserved / static_cast<double>(traffic_[channel].shared);
+    double air_a_byte = 0;
+    for (const auto& [transfer, sending] : shared_) {
+      for (const ChannelId station : sending.channels) {
+        if (platform_.cell_of(station) == cell && capacities_[station].rate > 0)
+          air_a_byte += 1 / capacities_[station].rate;
+      }
+    }
+    return capacities_[cell].unreserved.level() / capacities_[cell].rate / air_a_byte;
+  }
+
   void add_fair_shares(double seconds) {
-    if (shared_.size() > most_followed) return;
+    if (shared_.size() > most_followed || platform_.network == Network::tcp) return;
     for (auto& [transfer, sending] : shared_) {
       double rate = infinity;
-      for (const ChannelId channel : sending.channels)
-        rate = std::min(rate, capacities_[channel].unreserved.level() / static_cast<double>(traffic_[channel].shared));
+      for (const ChannelId channel : sending.channels) rate = std::min(rate, equal_share(channel));
       sending.fair_share += rate * seconds;
     }
   }

@@ -86,12 +86,18 @@ void Value::one_of(const std::vector<std::string>& words, const std::string& usu
   });
 }
 
+std::optional<bool> as_flag(std::string_view text) {
+  const std::string word = keyword(text);
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  return {};
+}
+
 void Value::plain(bool& target) {
   scalar({"flag", target ? "true" : "false", {}}, [&](const std::string& text) {
-    const std::string word = keyword(text);
-    target = word == "true" || word == "yes" || word == "on";
-    if (!target && word != "false" && word != "no" && word != "off")
-      throw ValueError(in_quotes(text) + " is not true or false");
+    const std::optional<bool> flag = as_flag(text);
+    if (!flag) throw ValueError(in_quotes(text) + " is not true or false");
+    target = *flag;
   });
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -114,5 +115,7 @@ constexpr Value::Need required = Value::Need::required;
 
 /// Folds letter case and `-`, `_` and space, which people mix freely in keywords.
 std::string keyword(std::string_view text);
+/// Nothing unless it is `true`, `false` or a word for one of them.
+std::optional<bool> as_flag(std::string_view text);
 
 }  // namespace kumosim

@@ -49,6 +49,8 @@ void declare_simulation(Value& value, SimulationSettings& settings) {
   value.key("duration", "Statistics end here, and nothing new arrives. Default: when all is over.",
             [&](Value& time) { time.positive(settings.duration, Unit::time); });
   value.key("warm_up", "Statistics begin here; see [the window](model.md#time).", settings.warm_up, Unit::time);
+  value.choice("network", "How shared flows share links: max-min, or by [SimGrid's model of TCP](network.md#tcp).",
+               settings.network, {"fair", "tcp"});
   value.key("shortcuts",
             "With `false`, SimGrid runs every task and every transfer on its own. That is slower, and gives the same "
             "results.",
@@ -163,6 +165,7 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands, const Re
       document->where, [&] { scenario.platform = Platform::build(std::move(spec.platform), reading.errors); });
   if (!built || spec.workload.applications.empty()) reading.errors.throw_if_any();
   scenario.settings = spec.settings;
+  scenario.platform.network = spec.settings.network;
   scenario.workload = build_workload(std::move(spec.workload), scenario.platform, spec.settings, reading);
   scenario.failures = resolve_failures(spec.failures, scenario.platform, reading.errors);
   reading.errors.throw_if_any();

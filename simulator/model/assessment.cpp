@@ -20,7 +20,7 @@ template <class Visit>
 void for_each_reserved_channel(const Platform& platform, const TaskGraph& graph, const Replica& replica, Visit visit) {
   if (!graph.reserves_bandwidth) return;
   for (std::size_t connection = 0; connection < replica.routes.size(); ++connection) {
-    const double bandwidth = graph.flows[graph.connections[connection].flow].bandwidth;
+    const double bandwidth = graph.flow_of(connection).bandwidth;
     if (bandwidth == 0 || circuit_fabric_of(platform, graph, replica, connection) != nullptr) continue;
     for (const ChannelId channel : replica.routes[connection]) {
       if (platform.type_of(channel).rate() != infinity) visit(channel, bandwidth);

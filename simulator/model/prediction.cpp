@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "model/critical_path.hpp"
+#include "model/router.hpp"
+#include "model/tcp.hpp"
 
 namespace kumosim {
 namespace {
@@ -15,49 +17,76 @@ public:
   LoneTransfers(const Platform& platform, const TaskGraph& graph, const Replica& replica, double input)
       : platform_(platform), graph_(graph), replica_(replica), input_(input) {
     for (std::size_t connection = 0; connection < graph.connections.size(); ++connection) {
-      const std::uint32_t index = graph.connections[connection].flow;
-      const Flow& flow = graph.flows[index];
-      if (!shares_with_itself(flow)) continue;
-      for (const ChannelId channel : replica.routes[connection])
-        busy_[key_of(index, channel)] += flow.mean_piece(input) / platform.type_of(channel).rate();
+      if (!meets_its_flow(connection)) continue;
+      add_load(connection, replica.routes[connection], 1);
+      if (platform.network == Network::tcp)
+        add_load(connection, way_back(platform, replica.routes[connection]), tcp::acknowledgements);
     }
   }
 
   [[nodiscard]] double time(std::size_t connection) const {
-    const std::uint32_t index = graph_.connections[connection].flow;
-    const Flow& flow = graph_.flows[index];
+    const Flow& flow = graph_.flow_of(connection);
     const Route& route = replica_.routes[connection];
-    const double size = flow.mean_piece(input_);
+    const double size = graph_.mean_bytes(connection, input_);
     if (const Fabric* fabric = circuit_fabric_of(platform_, graph_, replica_, connection)) {
       const double rate = fabric->circuit_rate() * static_cast<double>(circuits_needed(flow, *fabric));
       return size / rate + fabric->circuit_latency(route.size());
     }
-    double sending = 0;
-    double delay = 0;
+    double latency = 0;
+    double in_stages = 0;
+    double limited = 0;
     for (const ChannelId channel : route) {
       const LinkType& link = platform_.type_of(channel);
-      delay += link.latency + link.stage_delay(size);
-      if (link.rate() == infinity) continue;
-      if (flow.bandwidth > 0) {
-        sending += size / flow.bandwidth;
-      } else {
-        sending = std::max(sending, shares_with_itself(flow) ? busy_.at(key_of(index, channel)) : size / link.rate());
-      }
+      latency += link.latency;
+      in_stages += link.stage_delay(size);
+      if (link.rate() != infinity) ++limited;
     }
-    return sending + delay;
+    if (flow.bandwidth > 0) {
+      const double hops = flow.forwarding == Forwarding::cut_through ? std::min(limited, 1.0) : limited;
+      return hops * size / flow.bandwidth + latency + in_stages;
+    }
+    const double sending = shared_sending(connection, size);
+    if (platform_.network == Network::fair) return sending + latency + in_stages;
+    return tcp::latency_factor * latency +
+           std::max(sending, size / tcp::window_limit(latency)) / tcp::bandwidth_factor + in_stages;
   }
 
 private:
-  static bool shares_with_itself(const Flow& flow) {
-    return flow.bandwidth == 0 && (flow.pieces > 1 || flow.multicast);
+  /// Whether it may share a channel with its flow's other connections, with its acknowledgements, or with itself.
+  [[nodiscard]] bool meets_its_flow(std::size_t connection) const {
+    const Flow& flow = graph_.flow_of(connection);
+    if (flow.bandwidth > 0) return false;
+    const auto is_half_duplex = [&](ChannelId channel) { return platform_.type_of(channel).half_duplex; };
+    return flow.has_many_connections || std::ranges::any_of(replica_.routes[connection], is_half_duplex);
   }
-  static std::uint64_t key_of(std::uint32_t flow, ChannelId channel) { return std::uint64_t{flow} << 32U | channel; }
+
+  [[nodiscard]] std::uint64_t key_of(std::size_t connection, ChannelId channel) const {
+    const ChannelId cell = platform_.cell_of(channel);
+    return std::uint64_t{graph_.connections[connection].wave} << 32U | (cell.valid() ? cell : channel);
+  }
+
+  void add_load(std::size_t connection, const Route& route, double part) {
+    const double bytes = part * graph_.mean_bytes(connection, input_);
+    for (const ChannelId channel : route)
+      busy_[key_of(connection, channel)] += bytes / platform_.type_of(channel).rate();
+  }
+
+  [[nodiscard]] double shared_sending(std::size_t connection, double size) const {
+    const bool is_alone = !meets_its_flow(connection);
+    double sending = 0;
+    for (const ChannelId channel : replica_.routes[connection]) {
+      const LinkType& link = platform_.type_of(channel);
+      sending =
+          std::max(sending, is_alone || link.fat_pipe ? size / link.rate() : busy_.at(key_of(connection, channel)));
+    }
+    return sending;
+  }
 
   const Platform& platform_;
   const TaskGraph& graph_;
   const Replica& replica_;
   double input_;
-  std::unordered_map<std::uint64_t, double> busy_;  // the seconds for which one flow's connections fill a channel
+  std::unordered_map<std::uint64_t, double> busy_;  // the seconds for which one wave's connections fill a channel
 };
 
 }  // namespace

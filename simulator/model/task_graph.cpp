@@ -136,7 +136,8 @@ private:
     const char* usual = senders == receivers ? "one-to-one" : senders < receivers ? "scatter" : "gather";
     const TrafficPairs pairs = traffic_pairs(flow.pattern.empty() ? usual : flow.pattern, senders, receivers);
     flow.multicast = flow.pattern == "broadcast";
-    flow.pieces = flow.multicast ? senders : pairs.size();
+    flow.has_many_connections = pairs.size() > 1;
+    const auto pieces = static_cast<std::uint32_t>(flow.multicast ? senders : pairs.size());
     if ((connections_.size() + pairs.size()) * replicas_ > limits::connections) {
       throw ValueError(fmt::format("the application has more than the limit of {} connections", limits::connections));
     }
@@ -144,7 +145,8 @@ private:
       return task.valid() ? InstanceId(first_instance_[task] + part) : InstanceId();
     };
     for (const auto& [sender, receiver] : pairs)
-      connections_.push_back({static_cast<std::uint32_t>(index), instance(from, sender), instance(to, receiver)});
+      connections_.push_back({static_cast<std::uint32_t>(index), instance(from, sender), instance(to, receiver), pieces,
+                              static_cast<std::uint32_t>(index)});
     graph_.reserves_bandwidth |= flow.bandwidth > 0;
   }
 

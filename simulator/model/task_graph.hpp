@@ -46,11 +46,8 @@ struct Flow {
   Forwarding forwarding = Forwarding::store_and_forward;
 
   // Set by prepare().
-  std::size_t pieces = 1;  ///< into which its size is divided
   bool multicast = false;
-
-  /// What each of its connections carries.
-  [[nodiscard]] double mean_piece(double input) const { return size.mean(input) / static_cast<double>(pieces); }
+  bool has_many_connections = false;
 };
 
 /// One part of one task.
@@ -69,6 +66,8 @@ struct Connection {
   std::uint32_t flow = 0;
   InstanceId from;
   InstanceId to;
+  std::uint32_t pieces = 1;  ///< into which its flow's size is divided
+  std::uint32_t wave = 0;    ///< the same for those of a flow that are under way together
 
   [[nodiscard]] bool has_source() const { return !from.valid() || !to.valid(); }
 };
@@ -91,6 +90,11 @@ struct TaskGraph {
   void prepare(const Platform& platform, const Name& name, std::size_t replicas, Diagnostics& errors);
 
   [[nodiscard]] const Task& task_of(std::size_t instance) const { return tasks[instances[instance].task]; }
+  [[nodiscard]] const Flow& flow_of(std::size_t connection) const { return flows[connections[connection].flow]; }
+  /// Of one transfer.
+  [[nodiscard]] double mean_bytes(std::size_t connection, double input) const {
+    return flow_of(connection).size.mean(input) / connections[connection].pieces;
+  }
 };
 
 }  // namespace kumosim

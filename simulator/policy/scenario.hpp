@@ -50,6 +50,7 @@ struct SimulationSettings {
   std::uint64_t seed = 1;
   double duration = infinity;
   double warm_up = 0;
+  Network network = Network::fair;
   bool shortcuts = true;
 
   /// Whether the statistics of requests cover it. One that has no lifetime is there in the window whenever it came.

@@ -43,8 +43,8 @@ void Attempt::begin(ReplicaServer& server, const Invocation& begun) {
 void Attempt::send(std::size_t first, std::size_t count) {
   const TaskGraph& graph = server_->graph();
   for (auto connection = static_cast<std::uint32_t>(first); connection < first + count; ++connection) {
-    const Flow& flow = graph.flows[graph.connections[connection].flow];
-    const double bytes = invocation.draw_size(flow.size, flow.stream) / static_cast<double>(flow.pieces);
+    const Flow& flow = graph.flow_of(connection);
+    const double bytes = invocation.draw_size(flow.size, flow.stream) / graph.connections[connection].pieces;
     ++open_steps_;
     if (!server_->is_paused() && try_to_send(connection, bytes)) continue;
     transfers_[connection].held_bytes = bytes;

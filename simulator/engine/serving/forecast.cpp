@@ -70,8 +70,7 @@ ReplicaServer::Forecast ReplicaServer::forecast(const Invocation& invocation) {
     return tasks_[instance].forecast(invocation.input, arrival, {queued(), oldest + leads[instance]});
   };
   const auto transfer_end = [&](std::size_t connection, double time) {
-    const Flow& flow = graph().flows[graph().connections[connection].flow];
-    const double bytes = flow.mean_piece(invocation.input);
+    const double bytes = graph().mean_bytes(connection, invocation.input);
     const Connections::Access access = connections_.access(connection, invocation);
     if (access.reservation != nullptr) return context_->network.forecast(*access.reservation, bytes, time);
     return context_->network.forecast(*access.route, bytes, time);

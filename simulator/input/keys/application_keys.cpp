@@ -110,6 +110,13 @@ void declare_flow(Value& value, std::vector<Flow>& flows) {
             "Reserved for each connection, which then takes size / bandwidth on each link. Without it the flow shares "
             "what is left.",
             flow.bandwidth, Unit::bandwidth);
+  const bool has_forwarding = value.choice(
+      "forwarding", "With `cut-through`, a reserved flow takes size / bandwidth once, on all links at a time.",
+      flow.forwarding, {"store-and-forward", "cut-through"});
+  value.check([&] {
+    if (has_forwarding && flow.bandwidth == 0)
+      throw ValueError("forwarding is for a flow with a bandwidth; a shared one takes all its links at a time");
+  });
   value.key("pattern", "Which replicas send to which. Default: one-to-one, scatter or gather, as the counts suggest.",
             [&](Value& pattern) {
               pattern.one_of(traffic_names(), "", [&](std::size_t index) { flow.pattern = traffic_names()[index]; });

@@ -54,6 +54,8 @@ void declare_link_keys(Value& value, LinkType& link) {
   value.key("price", "Of the whole link; a reservation pays its share.", link.price, Unit::price);
   value.key("efficiency", "The share of the bandwidth that carries payload.", portion(link.efficiency));
   value.choice("duplex", "With `half`, both directions share the bandwidth.", link.half_duplex, {"full", "half"});
+  value.key("fat_pipe", "Each shared transfer can have all of the bandwidth, as through a switch's backplane.",
+            link.fat_pipe);
   value.key("stages", "Steps that each block passes in turn, such as DMA, FIFO and wire.", [&](Value& stages) {
     stages.list([&](Value& item) {
       item.shape("stage", [&](Value& stage) {
@@ -87,6 +89,27 @@ void declare_link(Value& value, LinkType& link) {
 
 Value::Declare optional_link(std::optional<LinkType>& link) {
   return [&link](Value& value) { declare_link(value, link.emplace()); };
+}
+
+/// A link to a switch or a parent, which may be an access point.
+void declare_access_link(Value& value, LinkType& link) {
+  value.include("link", [&](Value& same) { declare_link_keys(same, link); });
+  value.key(
+      "wifi",
+      "`true`, or the name of one of several cells, makes it a [Wi-Fi](network.md#wi-fi) station whose rate is its "
+      "`bandwidth`.",
+      [&](Value& wifi) {
+        wifi.scalar({"flag or name", "false", {}}, [&](const std::string& text) {
+          const std::optional<bool> flag = as_flag(text);
+          link.cell = !flag ? text : *flag ? "wifi" : "";
+        });
+      });
+  if (link.cell.empty()) return;
+  link.half_duplex = true;
+  value.check([&] {
+    if (link.bandwidth == infinity || !link.stages.empty() || link.fat_pipe)
+      throw ValueError("a Wi-Fi station needs a bandwidth, and cannot have stages or be a fat pipe");
+  });
 }
 
 Value::Declare power_of(Power& power) {
@@ -146,7 +169,8 @@ void declare_node(Value& value, NodeType& node) {
     });
   });
   value.key("power", "Without its devices.", power_of(node.power));
-  value.key("nic", "The link to its rack or site switch.", optional_link(node.nic));
+  value.key("nic", "The link to its rack or site switch.",
+            [&](Value& nic) { declare_access_link(nic, node.nic.emplace()); });
   value.key("software_limit", "The most that its software can send, and receive.",
             positive(node.software_limit, Unit::bandwidth));
   value.key("rack", "Puts the nodes in racks, each with a switch.", [&](Value& rack) {
@@ -210,8 +234,9 @@ void declare_fabric(Value& value, FabricType& fabric) {
   value.check([&] {
     if (shape.empty() == cables.empty()) throw ValueError("give either a topology or cables");
     if (fabric.stdm && fabric.cable.rate() == infinity) throw ValueError("an STDM fabric's cable needs a bandwidth");
-    if (fabric.stdm && !(fabric.cable.trace.empty() && fabric.cable.stages.empty() && !fabric.cable.half_duplex))
-      throw ValueError("an STDM fabric's cable cannot have a trace or stages, or be half duplex");
+    if (fabric.stdm && !(fabric.cable.trace.empty() && fabric.cable.stages.empty() && !fabric.cable.half_duplex &&
+                         !fabric.cable.fat_pipe))
+      throw ValueError("an STDM fabric's cable cannot have a trace or stages, or be half duplex or a fat pipe");
     if (switches > 0 && cables.empty()) throw ValueError("switches go with cables; a topology has its own");
     fabric.topology = std::make_shared<const Topology>(shape.empty() ? cabled(cables, switches) : make_topology(shape));
     fabric.topology->check_ports(ports);
@@ -235,7 +260,7 @@ void declare_tier(Value& value, Tier& tier) {
                             [&](Value& count) { count.count(tier.count, 0, limits::sites); });
   value.key("uplink", "A link to a parent. Children are divided among the parents in order.", [&](Value& uplink) {
     uplink.key("to", "The parents' group, or one site.", tier.parent, required);
-    uplink.include("link", [&](Value& same) { declare_link_keys(same, tier.uplink); });
+    declare_access_link(uplink, tier.uplink);
   });
   value.key("nodes", "Groups of like machines.", named(tier.nodes, "node", declare_node));
   value.key("fabrics", "Networks that join devices directly.", named(tier.fabrics, "fabric", declare_fabric));
