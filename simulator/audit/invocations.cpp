@@ -31,6 +31,7 @@ public:
                       "invocation {} of request {} ends as \"{}\" after {} retries, with no cause", event.number,
                       std::size_t{event.request}, failure_names.at(static_cast<std::size_t>(event.failure)),
                       event.retries);
+    if (event.failure == Failure::none) check_not_too_soon(event);
     count(event);
   }
 
@@ -79,6 +80,30 @@ private:
         return event.ended == event.arrived && evidence_.unfinished[event.request] >= serving.queue;
       default:
         return true;
+    }
+  }
+
+  /// The seconds that no device can do a task in less than, as far as they are constant.
+  [[nodiscard]] double least_seconds(const Task& task) const {
+    double least = task.spare || task.parts == 0 ? 0 : infinity;
+    for (const Variant& variant : task.variants) {
+      const double seconds = variant.time.base.is_constant() ? variant.time.base.mean() : 0;
+      for (std::size_t type = 0; type < variant.demands.size(); ++type) {
+        if (variant.demands[type].runs) least = std::min(least, seconds / platform_.device_types[type]->speed);
+      }
+    }
+    return least;
+  }
+
+  void check_not_too_soon(const InvocationEvent& event) const {
+    const Workload& workload = evidence_.scenario.workload;
+    const Application& asked = workload.asked_by(evidence_.deployments[event.request]->request);
+    if (asked.serving.fallback_id.valid() || asked.graph.repeats.empty()) return;  // another graph may have served it
+    for (const Task& task : asked.graph.tasks) {
+      const double least =
+          task.repeat.valid() ? least_seconds(task) * static_cast<double>(asked.graph.repeats[task.repeat].times) : 0;
+      evidence_.require(event.ended - event.started >= least * (1 - 1e-6) - evidence_.time_slack(), Law::no_free_work,
+                        "an invocation ends before all rounds of task {} can have run", task.name.text);
     }
   }
 

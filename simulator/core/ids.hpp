@@ -54,6 +54,8 @@ using ResourceId = Id<struct ResourceTag>;
 using ApplicationId = Id<struct ApplicationTag>;
 using TaskId = Id<struct TaskTag>;
 using InstanceId = Id<struct InstanceTag>;
+using ConnectionId = Id<struct ConnectionTag>;
+using RepeatId = Id<struct RepeatTag>;
 using RequestId = Id<struct RequestTag>;
 
 }  // namespace kumosim

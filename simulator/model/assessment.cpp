@@ -55,8 +55,8 @@ void Assessment::add_metrics(const Replica& replica) {
     const double watts = (device.busy - device.idle) * demand_of(platform_, task, binding).load + node.busy - node.idle;
     if (watts <= 0 || task.spare) return;
     // Only one replica serves each invocation.
-    metrics_.energy +=
-        watts * mean_task_time(platform_, task, binding, input_) / static_cast<double>(application_.serving.replicas);
+    const double seconds = static_cast<double>(task.rounds) * mean_task_time(platform_, task, binding, input_);
+    metrics_.energy += watts * seconds / static_cast<double>(application_.serving.replicas);
   });
 }
 

@@ -99,13 +99,13 @@ double mean_task_time(const Platform& platform, const Task& task, const Binding&
 double predict_response_time(const Platform& platform, const TaskGraph& graph, const Replica& replica, double input,
                              std::vector<double>* starts) {
   const LoneTransfers transfers(platform, graph, replica, input);
-  if (starts != nullptr) starts->resize(graph.instances.size());
+  if (starts != nullptr) starts->assign(graph.instances.size(), infinity);
   const auto task_end = [&](std::size_t instance, double start) {
-    if (starts != nullptr) (*starts)[instance] = start;
+    if (starts != nullptr) (*starts)[instance] = std::min((*starts)[instance], start);
     return start + mean_task_time(platform, graph.task_of(instance), replica.bindings[instance], input);
   };
   const auto transfer_end = [&](std::size_t connection, double start) { return start + transfers.time(connection); };
-  return critical_path(graph, 0, task_end, transfer_end);
+  return CriticalPath(graph, 0, task_end, transfer_end).follow();
 }
 
 SiteId site_of_work(const Platform& platform, const TaskGraph& graph, std::span<const Replica> replicas, double input,
@@ -118,7 +118,8 @@ SiteId site_of_work(const Platform& platform, const TaskGraph& graph, std::span<
       const SiteId site = platform.devices[binding.device].site;
       auto known = std::ranges::find_if(times, [&](const auto& entry) { return entry.first == site; });
       if (known == times.end()) known = times.emplace(times.end(), site, 0);
-      known->second += mean_task_time(platform, graph.task_of(instance), binding, input);
+      const Task& task = graph.task_of(instance);
+      known->second += static_cast<double>(task.rounds) * mean_task_time(platform, task, binding, input);
     }
   }
   if (times.empty()) return preferred;

@@ -15,6 +15,23 @@ struct Batching {
   double time_per_item = 0;
 };
 
+/// A step of a collective, as connections between the parts of one task.
+struct Exchange {
+  IdRange<ConnectionId> connections;
+  std::vector<std::pair<ConnectionId, ConnectionId>> of_rank;  ///< on which it sends and receives, if it does
+  std::uint32_t times = 1;
+  bool sender_waits = true;
+};
+
+/// Tasks that an invocation goes through several times, with the flows between them. A round begins when all of the
+/// one before has ended. What comes in feeds the first round, and what goes out leaves in the last.
+struct Repeat {
+  std::vector<Name> tasks;  ///< none for all
+  std::size_t times = 1;
+  Location where;
+  std::vector<InstanceId> instances;  ///< in order; set by prepare()
+};
+
 struct Task {
   Name name;
   std::vector<Variant> variants;
@@ -31,6 +48,10 @@ struct Task {
   TaskId leader;  ///< the task that it shares nodes with
   bool at_source = false;
   std::optional<IdRange<SiteId>> sites;
+  std::uint32_t first_instance = 0;
+  RepeatId repeat;
+  std::size_t rounds = 1;
+  std::vector<Exchange> exchanges;  ///< that follow its run, before its flows are sent
 };
 
 /// Whether a reserved transfer crosses its links one after another, or all at once.
@@ -48,6 +69,8 @@ struct Flow {
   // Set by prepare().
   bool multicast = false;
   bool has_many_connections = false;
+
+  [[nodiscard]] bool is_collective() const;
 };
 
 /// One part of one task.
@@ -55,6 +78,7 @@ struct Instance {
   TaskId task;
   std::uint32_t part = 0;
   std::uint32_t inputs = 0;
+  std::uint32_t inputs_from_outside = 0;  ///< of its repeat
   std::uint32_t first_output = 0;
   std::uint32_t outputs = 0;
   InstanceId leader;
@@ -68,6 +92,7 @@ struct Connection {
   InstanceId to;
   std::uint32_t pieces = 1;  ///< into which its flow's size is divided
   std::uint32_t wave = 0;    ///< the same for those of a flow that are under way together
+  bool leaves_repeat = false;
 
   [[nodiscard]] bool has_source() const { return !from.valid() || !to.valid(); }
 };
@@ -76,14 +101,17 @@ struct Connection {
 struct TaskGraph {
   std::vector<Task> tasks;
   std::vector<Flow> flows;
+  std::vector<Repeat> repeats;
 
   // Set by prepare(). Instances are in an order in which data flows forward. Connections are sorted by sender, the
-  // source first.
+  // source first, and those of collectives follow.
   std::vector<Instance> instances;
   std::vector<Connection> connections;
   std::vector<InstanceId> unfed;  ///< those that start with the invocation, as no flow leads to them
   std::uint32_t source_outputs = 0;
+  std::uint32_t first_of_collectives = 0;
   bool reserves_bandwidth = false;
+  bool has_loops = false;  ///< a repeat or a collective
 
   /// Derives the fields above. Adds unknown names to `errors`, and throws InputError if it has any, or for a cycle.
   /// `name` and `replicas` are those of its application.

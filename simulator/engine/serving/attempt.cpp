@@ -32,7 +32,12 @@ void Attempt::begin(ReplicaServer& server, const Invocation& begun) {
     server.task(instance).expect(*this);
   }
   for (std::size_t connection = 0; connection < graph.connections.size(); ++connection) transfers_.emplace_back();
-  send(0, graph.source_outputs);
+  has_loops_ = graph.has_loops;
+  if (has_loops_) {
+    if (!loops_) loops_ = std::make_unique<Loops>();
+    loops_->begin(graph);
+  }
+  for (std::uint32_t connection = 0; connection < graph.source_outputs; ++connection) send(connection);
   for (const InstanceId instance : graph.unfed) {
     ++open_steps_;
     server.task(instance).submit(*this);
@@ -40,16 +45,16 @@ void Attempt::begin(ReplicaServer& server, const Invocation& begun) {
   end_step();
 }
 
-void Attempt::send(std::size_t first, std::size_t count) {
+void Attempt::send(std::uint32_t connection) {
   const TaskGraph& graph = server_->graph();
-  for (auto connection = static_cast<std::uint32_t>(first); connection < first + count; ++connection) {
-    const Flow& flow = graph.flow_of(connection);
-    const double bytes = invocation.draw_size(flow.size, flow.stream) / graph.connections[connection].pieces;
-    ++open_steps_;
-    if (!server_->is_paused() && try_to_send(connection, bytes)) continue;
-    transfers_[connection].held_bytes = bytes;
-    server_->resume_transfers_soon();
-  }
+  const Connection& joined = graph.connections[connection];
+  const Flow& flow = graph.flows[joined.flow];
+  const std::uint32_t round = joined.from.valid() ? round_of(joined.from) : 0;
+  const double bytes = invocation.draw_size(flow.size, flow.stream, round) / joined.pieces;
+  ++open_steps_;
+  if (!server_->is_paused() && try_to_send(connection, bytes)) return;
+  transfers_[connection].held_bytes = bytes;
+  server_->resume_transfers_soon();
 }
 
 bool Attempt::try_to_send(std::uint32_t connection, double bytes) {
@@ -59,13 +64,14 @@ bool Attempt::try_to_send(std::uint32_t connection, double bytes) {
   if (access.route == nullptr) return false;
   if (!context.health.all_up()) {
     const Connection& joined = graph.connections[connection];
-    if (is_down(joined.to) || (!joined.from.valid() && is_down(joined.from))) return false;
+    if (is_down(joined.to) || is_down(joined.from)) return false;
     if (!context.health.carries(*access.route->channels)) return false;
   }
   const auto done = Completion<TransferEnd>::to<&Attempt::transfer_ended>(this, connection);
   if (access.reservation != nullptr) {
     transfers_[connection].transfer = context.network.start(*access.reservation, bytes, done);
-  } else if (access.route->is_instant()) {
+  } else if (access.route->is_instant() &&
+             connection < graph.first_of_collectives) {  // messages would nest calls without end
     receive(connection);
   } else {
     transfers_[connection].transfer = context.network.start(*access.route, bytes, done);
@@ -81,6 +87,10 @@ void Attempt::transfer_ended(std::uint32_t connection, TransferEnd end) {
 
 void Attempt::receive(std::size_t connection) {
   const TaskGraph& graph = server_->graph();
+  if (connection >= graph.first_of_collectives) {
+    go_on(loops_->receive(static_cast<std::uint32_t>(connection)));
+    return end_step();
+  }
   const InstanceId receiver = graph.connections[connection].to;
   if (!receiver.valid()) return end_step();
   ++tasks_[receiver].inputs;
@@ -89,9 +99,39 @@ void Attempt::receive(std::size_t connection) {
 }
 
 void Attempt::task_ended(std::size_t instance) {
-  const Instance& ended = server_->graph().instances[instance];
-  send(ended.first_output, ended.outputs);
+  if (!has_loops_) return send_outputs(instance);
+  ++open_steps_;  // the task's own stays open until it is through its collectives
+  go_on(loops_->enter(InstanceId(instance)));
   end_step();
+}
+
+void Attempt::go_on(const Loops::Next& next) {
+  for (const std::uint32_t connection : next.messages) send(connection);
+  for (const InstanceId instance : next.finished) send_outputs(instance);
+}
+
+void Attempt::send_outputs(std::size_t instance) {
+  const TaskGraph& graph = server_->graph();
+  const Instance& ended = graph.instances[instance];
+  const bool is_last_round = !has_loops_ || loops_->is_in_last_round(instance);
+  for (std::uint32_t output = ended.first_output; output < ended.first_output + ended.outputs; ++output) {
+    if (is_last_round || !graph.connections[output].leaves_repeat) send(output);
+  }
+  if (!is_last_round && loops_->finish(instance)) begin_round(graph.repeats[graph.task_of(instance).repeat]);
+  end_step();
+}
+
+void Attempt::begin_round(const Repeat& repeat) {
+  const TaskGraph& graph = server_->graph();
+  for (const InstanceId instance : repeat.instances) {
+    tasks_[instance] = {nullptr, graph.instances[instance].inputs_from_outside, TaskStep::State::ahead};
+    server_->task(instance).expect(*this);
+  }
+  for (const InstanceId instance : repeat.instances) {
+    if (tasks_[instance].inputs < graph.instances[instance].inputs) continue;
+    ++open_steps_;
+    server_->task(instance).submit(*this);
+  }
 }
 
 void Attempt::end_step() {
@@ -121,7 +161,8 @@ bool Attempt::is_hit() const {
   for (std::size_t instance = 0; instance < tasks_.size(); ++instance) {
     const TaskStep& step = tasks_[instance];
     const bool is_there = step.state == TaskStep::State::ahead ? step.inputs > 0 : step.state != TaskStep::State::done;
-    if (is_there && is_down(InstanceId(instance))) return true;
+    const bool holds_data = has_loops_ && loops_->holds_data(instance, step.state == TaskStep::State::done);
+    if ((is_there || holds_data) && is_down(InstanceId(instance))) return true;
   }
   for (std::size_t index = 0; index < transfers_.size(); ++index) {
     const TransferStep& step = transfers_[index];

@@ -3,6 +3,7 @@
 #include "engine/resources/device_model.hpp"
 #include "engine/resources/transfer.hpp"
 #include "engine/serving/invocation.hpp"
+#include "engine/serving/loops.hpp"
 
 namespace kumosim {
 
@@ -40,6 +41,9 @@ public:
   /// Null once it is over.
   [[nodiscard]] ReplicaServer* server() const { return server_; }
   [[nodiscard]] TaskStep& step(std::size_t instance) { return tasks_[instance]; }
+  [[nodiscard]] std::uint32_t round_of(std::size_t instance) const {
+    return has_loops_ ? loops_->round_of(instance) : 0;
+  }
 
   void task_ended(std::size_t instance);
   /// Takes back all that it has started, and leaves its replica. Nothing is reported.
@@ -60,7 +64,10 @@ private:
     double held_bytes = -1;  // to be sent when it can be; negative for none
   };
 
-  void send(std::size_t first, std::size_t count);
+  void send_outputs(std::size_t instance);
+  void begin_round(const Repeat& repeat);
+  void go_on(const Loops::Next& next);
+  void send(std::uint32_t connection);
   bool try_to_send(std::uint32_t connection, double bytes);
   void transfer_ended(std::uint32_t connection, TransferEnd end);
   void receive(std::size_t connection);
@@ -69,8 +76,10 @@ private:
 
   ReplicaServer* server_ = nullptr;
   std::uint32_t open_steps_ = 0;
+  bool has_loops_ = false;
   SmallVector<TaskStep, 1> tasks_;
   SmallVector<TransferStep, 1> transfers_;
+  std::unique_ptr<Loops> loops_;
 };
 
 }  // namespace kumosim

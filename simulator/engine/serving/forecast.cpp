@@ -75,7 +75,7 @@ ReplicaServer::Forecast ReplicaServer::forecast(const Invocation& invocation) {
     if (access.reservation != nullptr) return context_->network.forecast(*access.reservation, bytes, time);
     return context_->network.forecast(*access.route, bytes, time);
   };
-  return {start, critical_path(graph(), start, task_end, transfer_end)};
+  return {start, CriticalPath(graph(), start, task_end, transfer_end).follow()};
 }
 
 std::size_t ReplicaServer::runs_of_others() const {

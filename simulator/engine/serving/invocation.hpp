@@ -23,17 +23,17 @@ struct Invocation {
 
   // Each draw has a stream of its own, so that it is the same wherever and whenever the invocation runs.
   [[nodiscard]] Random origin_stream() const { return random.child(0); }
-  [[nodiscard]] double draw_size(const Work& size, std::uint32_t stream) const {
-    return draw(size, input, 2 + std::uint64_t{2} * stream);
+  [[nodiscard]] double draw_size(const Work& size, std::uint32_t stream, std::uint32_t round) const {
+    return draw(size, input, 2 + std::uint64_t{2} * stream, round);
   }
-  [[nodiscard]] double draw_time(const Work& time, double own_input, std::size_t instance) const {
-    return draw(time, own_input, 3 + 2 * instance);
+  [[nodiscard]] double draw_time(const Work& time, double own_input, std::size_t instance, std::uint32_t round) const {
+    return draw(time, own_input, 3 + 2 * instance, round);
   }
 
 private:
-  [[nodiscard]] double draw(const Work& work, double own_input, std::uint64_t key) const {
+  [[nodiscard]] double draw(const Work& work, double own_input, std::uint64_t key, std::uint32_t round) const {
     if (work.base.is_constant()) return work.mean(own_input);
-    Random stream = random.child(key);
+    Random stream = random.child(key | std::uint64_t{round} << 32U);
     return work.draw(own_input, stream);
   }
 };

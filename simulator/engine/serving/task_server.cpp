@@ -155,7 +155,8 @@ void TaskServer::run(Job& job) {
   double longest = 0;
   for (const Attempt* attempt : job.attempts) {
     const Invocation& invocation = attempt->invocation;
-    longest = std::max(longest, invocation.draw_time(variant_->time, own_input(invocation.input), instance_));
+    longest = std::max(longest, invocation.draw_time(variant_->time, own_input(invocation.input), instance_,
+                                                     attempt->round_of(instance_)));
   }
   const double for_further_items = static_cast<double>(job.attempts.size() - 1) * task_->batch.time_per_item;
   const double seconds = job.part_left * (longest + for_further_items) / speed_;

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "input/keys/platform_keys.hpp"
 #include "input/keys/slice.hpp"
+#include "model/collectives.hpp"
 #include "model/traffic.hpp"
 #include "policy/dispatch.hpp"
 #include "policy/mapping.hpp"
@@ -117,15 +118,33 @@ void declare_flow(Value& value, std::vector<Flow>& flows) {
     if (has_forwarding && flow.bandwidth == 0)
       throw ValueError("forwarding is for a flow with a bandwidth; a shared one takes all its links at a time");
   });
-  value.key("pattern", "Which replicas send to which. Default: one-to-one, scatter or gather, as the counts suggest.",
+  value.key("pattern",
+            "Which replicas send to which. Default: one-to-one, scatter or gather, as the counts suggest. The last "
+            "four are [collectives](network.md#collectives).",
             [&](Value& pattern) {
-              pattern.one_of(traffic_names(), "", [&](std::size_t index) { flow.pattern = traffic_names()[index]; });
+              std::vector<std::string> names = traffic_names();
+              std::ranges::copy(collective_names(), std::back_inserter(names));
+              pattern.one_of(names, "", [&](std::size_t index) { flow.pattern = names[index]; });
             });
+  value.check([&] {
+    if (receivers.size() > 1 && flow.is_collective()) throw ValueError("a collective gives its result to one task");
+  });
   if (receivers.size() > 1 && flow.pattern.empty()) flow.pattern = "broadcast";
   for (const Name& receiver : receivers) {
     flow.to = receiver;
     flows.push_back(flow);
   }
+}
+
+void declare_repeats(Value& value, std::vector<Repeat>& repeats) {
+  const auto add = [&](const Value& item) -> Repeat& { return repeats.emplace_back(Repeat{{}, 1, item.where(), {}}); };
+  value.scalar({"count", "1", {}}, [&](const std::string&) { value.count(add(value).times, 1, limits::rounds); });
+  value.one_or_list([&](Value& item) {
+    Repeat& repeat = add(item);
+    item.key("tasks", "Those that are repeated. Default: all.", repeat.tasks);
+    item.key(
+        "times", "The rounds.", [&](Value& times) { times.count(repeat.times, 1, limits::rounds); }, required);
+  });
 }
 
 void declare_replicas(Value& value, Application& application) {
@@ -215,6 +234,8 @@ void declare_application(Value& value, Application& application) {
                 item.shape("flow", [&](Value& same) { declare_flow(same, application.graph.flows); });
               });
             });
+  value.key("repeat", "Each invocation goes through all tasks, or through some, [so many times](network.md#repeats).",
+            [&](Value& repeats) { declare_repeats(repeats, application.graph.repeats); });
   value.key("slice", "Adds the tasks and flows of a Flow-in-Cloud slice file.",
             [&](Value& slice) { declare_slice(slice, application); });
   value.key("input", "The size of an invocation's input.", application.load.input, Unit::size);
