@@ -11,6 +11,12 @@ endif()
 find_package(doctest REQUIRED)
 find_package(Python3 REQUIRED)
 
+# Plain SimGrid, with none of our code, as the witness of TCP, Wi-Fi and exported platforms.
+add_executable(simgrid_witness witness/simgrid_witness.cpp)
+target_link_libraries(simgrid_witness PRIVATE PkgConfig::SimGrid)
+target_compile_features(simgrid_witness PRIVATE cxx_std_20)
+target_compile_options(simgrid_witness PRIVATE -O0)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(kumosim_tests main.cpp ${unit_sources})
 target_link_libraries(kumosim_tests PRIVATE kumosim::kumosim doctest::doctest)

@@ -35,6 +35,7 @@ bool Evidence::is_down(LinkId id) const {
       return is_down(Place{SiteId(link.from), {}, {}}) || is_down(Place{SiteId(link.to), {}, {}});
     case Link::Role::rack:
     case Link::Role::cell:
+    case Link::Role::listed:
       return is_down(Place{site_of(platform, link), {}, {}});
     case Link::Role::software:
     case Link::Role::nic:

@@ -24,6 +24,7 @@ public:
     declare_slurm_task();
     declare_route();
     declare_import();
+    declare_export();
     CLI::App& validate = add("validate", "Check a scenario, platform, workload or sweep file", validate_command);
     validate.add_option("FILE", given_.file)->required();
     add_changes(validate);
@@ -174,6 +175,15 @@ private:
     command.add_option("--column", options.column, "times: the column of times");
     command.add_option("--date-order", options.date_order, "times: for dates like 01/02/2024")
         ->check(CLI::IsMember(date_order_names()));
+  }
+
+  void declare_export() {
+    CLI::App& command = add("export", "Write a platform for another simulator", export_command);
+    command.add_option("KIND", given_.kind, "simgrid")->required();
+    command.add_option("SCENARIO", given_.file, "A scenario or a platform, or the name of a shipped scenario")
+        ->required();
+    add_changes(command);
+    command.add_option("--out,-o", given_.out, "Output folder (default: results/NAME-simgrid)");
   }
 
   CLI::App app_{"kumosim simulates CPU, GPU and FPGA sites from the edge to the cloud.", "kumosim"};

@@ -53,6 +53,7 @@ int slurm_task_command(const Arguments& arguments);
 int figures_command(const Arguments& arguments);
 int route_command(const Arguments& arguments);
 int import_command(const Arguments& arguments);
+int export_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);
 int schema_command(const Arguments& arguments);

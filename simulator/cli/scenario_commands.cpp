@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
+#include "analysis/empty_platform.hpp"
 #include "cli/commands.hpp"
 #include "core/output_folder.hpp"
 #include "core/text.hpp"
 #include "engine/simulation.hpp"
 #include "results/pictures/run_report.hpp"
+#include "results/simgrid/export.hpp"
 #include "study/review.hpp"
 #include "study/run.hpp"
 #include "study/sweep_plan.hpp"
@@ -24,6 +26,20 @@ DocumentPtr with_changes(const Arguments& arguments) {
 std::string sizes_of(const Platform& platform) {
   return fmt::format("{} sites, {} nodes, {} devices, {} links", platform.sites.size(), platform.nodes.size(),
                      platform.devices.size(), platform.links.size());
+}
+
+/// With its warnings printed.
+Platform read_platform(const Document& document) {
+  Platform platform = load_platform_alone(document);
+  print_warnings(platform.spec->warnings);
+  return platform;
+}
+
+LoadedScenario read_scenario_or_platform(const DocumentPtr& document, bool allow_commands) {
+  if (kind_of(*document) != FileKind::platform) return load_scenario(document, allow_commands);
+  LoadedScenario loaded;
+  loaded.scenario.platform = read_platform(*document);
+  return loaded;
 }
 
 /// Runs a scenario up to the moment to be shown, without the invocations that do not decide who is still there.
@@ -72,7 +88,7 @@ int validate_command(const Arguments& arguments) {
   std::string found;
   switch (kind_of(*document)) {
     case FileKind::platform:
-      found = "platform: " + sizes_of(load_platform_alone(*document));
+      found = "platform: " + sizes_of(read_platform(*document));
       break;
     case FileKind::workload:
       check_workload_alone(*document);
@@ -95,14 +111,24 @@ int validate_command(const Arguments& arguments) {
   return 0;
 }
 
+int export_command(const Arguments& arguments) {
+  if (lower_case(arguments.kind) != "simgrid")
+    throw ValueError(unknown_name("kind of file", arguments.kind, {"simgrid"}));
+  LoadedScenario loaded = read_scenario_or_platform(with_changes(arguments), true);  // nothing is started
+  if (loaded.document) choose_slot_counts(loaded.scenario);
+  const fs::path target = output_path(arguments, "-simgrid");
+  OutputFolder folder(target, "export", {"platform.xml"});
+  folder.check_not_replaced(arguments.file);
+  for (const auto& [value, path] : loaded.files) folder.check_not_replaced(path);
+  const std::vector<std::string> notes = export_to_simgrid(loaded.scenario.platform, folder.path() / "platform.xml");
+  folder.commit();
+  for (const std::string& note : notes) fmt::print("note: {}\n", note);
+  fmt::print("{}\n", (target / "platform.xml").string());
+  return 0;
+}
+
 int show_command(const Arguments& arguments) {
-  const DocumentPtr document = with_changes(arguments);
-  LoadedScenario loaded;
-  if (kind_of(*document) == FileKind::platform) {
-    loaded.scenario.platform = load_platform_alone(*document);
-  } else {
-    loaded = load_scenario(document, arguments.allow_commands);
-  }
+  LoadedScenario loaded = read_scenario_or_platform(with_changes(arguments), arguments.allow_commands);
   const fs::path target = output_path(arguments, "-platform");
   Plot plot;
   plot.name.text = "platform";

@@ -22,7 +22,8 @@ DocumentPtr with_only_known_anchor_keys(const Document& document, const std::vec
 FileKind kind_of(const Document& document) {
   if (document.find("scenario") || document.find("cases") || document.find("vary")) return FileKind::sweep;
   const auto is_only = [&](const char* key) { return document.entries.size() == 1 && document.find(key); };
-  if (is_only("platform") || (document.find("sites") && !document.find("workload"))) return FileKind::platform;
+  const bool has_hardware = document.find("sites") || document.find("simgrid");
+  if (is_only("platform") || (has_hardware && !document.find("workload"))) return FileKind::platform;
   if (is_only("workload") || (document.find("applications") && !document.find("platform"))) return FileKind::workload;
   return FileKind::scenario;
 }

@@ -171,7 +171,8 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands, const Re
   reading.errors.throw_if_any();
   scenario.policies = spec.policies.finish(scenario.workload);
   loaded.output = std::move(spec.output);
-  loaded.warnings = std::move(reading.warnings);
+  loaded.warnings = scenario.platform.spec->warnings;
+  std::ranges::move(reading.warnings, std::back_inserter(loaded.warnings));
   loaded.files = std::move(reading.files);
   loaded.document = std::move(document);
   return loaded;

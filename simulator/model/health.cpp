@@ -66,8 +66,7 @@ void Health::collect(const Place& place, Touched& touched) const {
     for (std::size_t id = 0; id < platform_.links.size(); ++id) {
       const Link& link = platform_.links[id];
       const bool ends_there = link.role <= Link::Role::site_link && (link.from == place.site || link.to == place.site);
-      const bool is_inside =
-          (link.role == Link::Role::rack || link.role == Link::Role::cable) && site_of(platform_, link) == place.site;
+      const bool is_inside = link.role > Link::Role::site_link && site_of(platform_, link) == place.site;
       if (ends_there || is_inside) touched.links.emplace_back(id);
     }
   }

@@ -51,6 +51,17 @@ struct Search {
     if (link.valid()) offer(role, 0, {{}, link});
   }
 
+  void offer_exactly(const std::string& own, const Part& part) {
+    if (name == own) found.push_back(part);
+    if (found.empty() && seen.size() < 1000) seen.push_back(own);
+  }
+  void offer(NodeId id) {
+    const Node& node = platform.nodes[id];
+    const Part part{platform.place_of(id), {}};
+    if (node.type->own_names.empty()) return offer(node.type->name.text, node.number, part);
+    offer_exactly(name == node.type->name.text ? node.type->name.text : node.type->own_names[node.number], part);
+  }
+
   void offer_switches(FabricId fabric) {
     const Topology& topology = platform.fabrics[fabric].topology();
     for (auto vertex = static_cast<std::uint32_t>(topology.boards()); vertex < topology.vertices(); ++vertex)
@@ -77,8 +88,9 @@ struct Search {
       offer("rack", node.rack);
     } else {
       const Site& site = platform.sites[place.site];
-      for (const NodeId id : site.nodes)
-        offer(platform.nodes[id].type->name.text, platform.nodes[id].number, {platform.place_of(id), {}});
+      for (const NodeId id : site.nodes) offer(id);
+      for (std::size_t link = 0; place.site == platform.listed_site && link < platform.listed_links.count; ++link)
+        offer_exactly(platform.tier_of(place.site).listed->links[link].name, {{}, platform.listed_links.at(link)});
       for (const FabricId id : site.fabrics) {
         for (const LinkId cable : platform.fabrics[id].cables) offer(platform.fabrics[id].type->name.text, cable);
       }
@@ -104,7 +116,8 @@ std::vector<Part> descend(const Platform& platform, std::vector<Part> parts, std
 }  // namespace
 
 std::string_view role_name(const Link& link) {
-  constexpr std::array<std::string_view, 8> names{"uplink", "link", "software", "nic", "rack", "bus", "cable", "wifi"};
+  constexpr std::array<std::string_view, 9> names{"uplink", "link",  "software", "nic", "rack",
+                                                  "bus",    "cable", "wifi",     "link"};
   return names.at(static_cast<std::size_t>(link.role));
 }
 
@@ -121,6 +134,7 @@ std::string name_of(const Platform& platform, SiteId site) {
 
 std::string name_of(const Platform& platform, NodeId id) {
   const Node& node = platform.nodes[id];
+  if (!node.type->own_names.empty()) return name_of(platform, node.site) + '/' + node.type->own_names[node.number];
   return name_of(platform, node.site) + '/' + numbered(node.type->name.text, node.number, node.type->numbered);
 }
 
@@ -150,6 +164,9 @@ std::string name_of(const Platform& platform, LinkId id) {
       return name_of(platform, DeviceId(link.from)) + "/bus";
     case Link::Role::cell:
       return name_of(platform, SiteId(link.from)) + '/' + link.type->cell;
+    case Link::Role::listed:
+      return name_of(platform, SiteId(link.from)) + '/' +
+             platform.tier_of(SiteId(link.from)).listed->links[link.to].name;
     case Link::Role::cable:
       break;
   }

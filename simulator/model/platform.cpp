@@ -95,7 +95,15 @@ private:
         type += count_of(tier.nodes[group].devices);
       }
       for (const FabricType& fabric : tier.fabrics) add_fabric(site, fabric);
+      if (tier.listed) add_listed_links(site, *tier.listed);
     }
+  }
+
+  void add_listed_links(SiteId site, const ListedNetwork& network) {
+    platform_.listed_site = site;
+    platform_.listed_links = {count_of(platform_.links), count_of(network.links)};
+    for (std::size_t link = 0; link < network.links.size(); ++link)
+      add_link(&network.links[link].type, Link::Role::listed, site, link);
   }
 
   void add_nodes(SiteId site_id, const NodeType& type, std::uint32_t first_type, const LinkType* software) {

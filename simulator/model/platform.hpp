@@ -50,12 +50,12 @@ struct Pool {
 };
 
 struct Link {
-  enum class Role : std::uint8_t { uplink, site_link, software, nic, rack, bus, cable, cell };
+  enum class Role : std::uint8_t { uplink, site_link, software, nic, rack, bus, cable, cell, listed };
 
   const LinkType* type = nullptr;
   Role role = Role::uplink;
   std::uint32_t from = 0;  ///< the site, node, device or fabric that owns it
-  std::uint32_t to = 0;    ///< the other site, or the number of the rack or cable
+  std::uint32_t to = 0;    ///< the other site, or the number of the rack, cable or listed link
   LinkId twin;             ///< the next parallel link, in a ring
   LinkId cell{};           ///< of a Wi-Fi station; its bandwidth stands for all of the air time
 };
@@ -105,6 +105,8 @@ struct Platform {
   std::vector<Link> links;
   std::vector<Fabric> fabrics;
   std::vector<std::shared_ptr<const LinkType>> implied_links;  ///< the types of software limits and of cells
+  SiteId listed_site;                                          ///< the one that has a listed network, if any
+  IdRange<LinkId> listed_links;
   ResourceIds resources;
   Network network = Network::fair;
 

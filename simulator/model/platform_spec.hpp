@@ -41,6 +41,7 @@ struct NodeType {
   Name name;
   std::size_t count = 1;
   bool numbered = false;
+  std::vector<std::string> own_names;  ///< of its nodes, if they have any
   Power power;
   std::vector<DeviceType> devices;
   std::optional<LinkType> nic;
@@ -69,6 +70,24 @@ struct FabricType {
   std::optional<Stdm> stdm;
 };
 
+/// Links whose routes are listed rather than searched for, as in a SimGrid platform. They join the nodes of one site,
+/// and a gateway by which data enters and leaves it.
+class ListedNetwork {
+public:
+  struct Link {
+    std::string name;
+    LinkType type;
+  };
+  /// Each is twice the place of a link, plus one for its way back.
+  using Channels = SmallVector<std::uint32_t, 6>;
+
+  virtual ~ListedNetwork() = default;
+  /// Between two nodes, by their places in the site. The place after the last is the gateway. Nothing if there is none.
+  [[nodiscard]] virtual std::optional<Channels> route(std::size_t from, std::size_t to) const = 0;
+
+  std::vector<Link> links;
+};
+
 /// A group of like sites.
 struct Tier {
   Name name;
@@ -78,6 +97,7 @@ struct Tier {
   LinkType uplink;
   std::vector<NodeType> nodes;
   std::vector<FabricType> fabrics;
+  std::shared_ptr<const ListedNetwork> listed;  ///< in place of a switch; at most one site has that
   double electricity_price = 0;
   double carbon_intensity = 0;
 };
@@ -93,6 +113,7 @@ struct PlatformSpec {
   std::string currency;
   std::vector<Tier> tiers;
   std::vector<SiteLink> links;
+  std::vector<std::string> warnings;
 };
 
 }  // namespace kumosim

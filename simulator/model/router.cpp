@@ -26,16 +26,34 @@ void append_cables_back(const Platform& platform, std::span<const ChannelId> cab
     back.push_back(platform.channel(fabric, arc));
 }
 
+/// Appends the listed route between two nodes, for either of which the gateway may stand. Returns whether there is one.
+bool append_listed(const Platform& platform, NodeId from, NodeId to, Route& route) {
+  const IdRange<NodeId> nodes = platform.sites[platform.listed_site].nodes;
+  const auto place = [&](NodeId node) { return node.valid() ? node - nodes.first : nodes.count; };
+  const auto channels = platform.tier_of(platform.listed_site).listed->route(place(from), place(to));
+  if (!channels) return false;
+  for (const std::uint32_t channel : *channels) route.emplace_back(2 * platform.listed_links.first + channel);
+  return true;
+}
+
 }  // namespace
 
 Route way_back(const Platform& platform, const Route& route) {
   const auto role_at = [&](std::uint32_t hop) { return platform.links[Platform::link_of(route[hop])].role; };
+  const auto node_at = [&](std::uint32_t hop) {
+    const bool is_nic = hop < route.size() && role_at(hop) == Link::Role::nic;
+    return is_nic ? NodeId(platform.links[Platform::link_of(route[hop])].from) : NodeId();
+  };
   Route back;
   for (std::uint32_t end = route.size(); end > 0;) {
     std::uint32_t first = end - 1;
-    if (role_at(first) == Link::Role::cable) {
-      while (first > 0 && role_at(first - 1) == Link::Role::cable) --first;
+    const Link::Role role = role_at(first);
+    const bool has_own_way_back = role == Link::Role::cable || role == Link::Role::listed;
+    while (has_own_way_back && first > 0 && role_at(first - 1) == role) --first;
+    if (role == Link::Role::cable) {
       append_cables_back(platform, {&route[first], end - first}, back);
+    } else if (role == Link::Role::listed) {
+      append_listed(platform, node_at(end), first > 0 ? node_at(first - 1) : NodeId(), back);
     } else {
       back.push_back(platform.channel(Platform::link_of(route[first]), route[first] % 2 == 1));
     }
@@ -114,6 +132,16 @@ bool Router::append_sites(SiteId from, SiteId to, Route& route) const {
   return std::all_of(down.rbegin(), down.rend(), [&](LinkId link) { return append_link(link, false, route); });
 }
 
+/// From the sender's switch to the receiver's. A listed network is such a switch, and has no way round a failure.
+bool Router::append_middle(const Place& from, const Place& to, Route& route) const {
+  const SiteId listed = platform_.listed_site;
+  if (from.site != listed && to.site != listed) return append_sites(from.site, to.site, route);
+  if (from.site == to.site) return append_listed(platform_, from.node, to.node, route) && health_.carries(route);
+  if (from.site == listed && !append_listed(platform_, from.node, {}, route)) return false;
+  if (!append_sites(from.site, to.site, route)) return false;
+  return (to.site != listed || append_listed(platform_, {}, to.node, route)) && health_.carries(route);
+}
+
 FabricPaths::Arcs Router::detour(RequestId request, const Device& from, const Device& to) const {
   forget_stale_paths();
   const Fabric& fabric = platform_.fabrics[from.fabric];
@@ -151,7 +179,7 @@ bool Router::append(RequestId request, const Place& from, const Place& to, Route
     const Node& in = to.node.valid() ? platform_.nodes[to.node] : nowhere;
     const bool one_rack = out.rack == in.rack;
     if (!append_link(out.software, true, route) || !append_link(out.nic, true, route) ||
-        !(one_rack || append_link(out.rack, true, route)) || !append_sites(from.site, to.site, route) ||
+        !(one_rack || append_link(out.rack, true, route)) || !append_middle(from, to, route) ||
         !(one_rack || append_link(in.rack, false, route)) || !append_link(in.nic, false, route) ||
         !append_link(in.software, false, route)) {
       return false;

@@ -39,6 +39,7 @@ private:
   };
 
   bool append_sites(SiteId from, SiteId to, Route& route) const;
+  bool append_middle(const Place& from, const Place& to, Route& route) const;
   bool append_fabric(RequestId request, const Device& from, const Device& to, Route& route) const;
   [[nodiscard]] FabricPaths::Arcs detour(RequestId request, const Device& from, const Device& to) const;
   bool append_link(LinkId link, bool forward, Route& route) const;

@@ -27,6 +27,10 @@ bool Planner::is_poolable(const Request& request, PoolId pool) const {
   if (application.instance_count() > 1 || request.pin.node.valid() ||
       (application.task_of(0).at_source && request.source.node.valid()))
     return false;
+  // Listed routes differ from node to node.
+  if (platform_.listed_site.valid() && platform_.sites[platform_.listed_site].pools.contains(pool) &&
+      !application.graph.flows.empty())
+    return false;
   const bool holds_source = request.source.node.valid() && platform_.sites[request.source.site].pools.contains(pool);
   return !platform_.pools[pool].wired || (!application.graph.reserves_bandwidth && !holds_source && !is_cut_off(pool));
 }

@@ -2,6 +2,7 @@
 import json
 import random
 import sys
+from pathlib import Path
 
 
 class Dice(random.Random):
@@ -52,6 +53,16 @@ def draw_link(dice):
     return link
 
 
+def draw_shared_link(dice):
+    """One that may be a fat pipe."""
+    return draw_link(dice) | dice.some(0.08, fat_pipe=True)
+
+
+def draw_access_link(dice, chance_of_wifi):
+    link = draw_link(dice)
+    return link if "stages" in link else link | dice.some(chance_of_wifi, wifi=True)
+
+
 def draw_device(dice, kind):
     device = {"kind": kind, "capacity": "4 cores" if kind == "cpu" else "8 GB", "count": dice.choice([1, 1, 2]),
               "sharing": dice.choice(["reserved", "reserved", "time-shared", "exclusive"]),
@@ -61,17 +72,18 @@ def draw_device(dice, kind):
     return device | dice.some(0.5, power={"idle": "10 W", "busy": "110 W"})
 
 
-def draw_node(dice, most):
+def draw_node(dice, most, chance_of_wifi=0.2):
     node = {"count": dice.randint(1, most), "devices": [draw_device(dice, "cpu"), draw_device(dice, "gpu")]}
-    node |= dice.some(0.4, nic=draw_link(dice), power={"idle": "50 W", "busy": "80 W"})
+    node |= dice.some(0.4, nic=draw_access_link(dice, chance_of_wifi), power={"idle": "50 W", "busy": "80 W"})
     return node | dice.some(0.1, rack={"size": 2, "uplink": draw_link(dice)}, software_limit=f"{dice.number(5)} MB/s")
 
 
 def add_fabric(dice, site):
-    topology, boards = dice.choice([("ring:4", 4), ("mesh:3x2", 6), ("ring:6", 6), ("mesh:4x1", 4)])
+    topology, boards = dice.choice([("ring:4", 4), ("mesh:3x2", 6), ("ring:6", 6), ("mesh:4x1", 4),
+                                    ("torus:2x2x2", 8), ("fat-tree:2x3", 6), ("dragonfly:1x2x3", 6)])
     board = {"kind": "fpga", "price": f"{dice.number(50)}/month", **dice.some(0.4, load_time=dice.seconds(1))}
     site["nodes"]["board"] = {"count": boards, "devices": [board], **dice.some(0.5, nic=draw_link(dice))}
-    fabric = {"topology": topology, "members": "board/fpga", "cable": draw_link(dice)}
+    fabric = {"topology": topology, "members": "board/fpga", "cable": draw_shared_link(dice)}
     if dice.chance(0.5):
         fabric["stdm"] = {"lanes": dice.choice([1, 2]), **dice.some(0.6, slots=dice.choice([2, 4]))}
         fabric["cable"] = {"bandwidth": f"{dice.number(4, 10)} MB/s", "latency": dice.seconds(0.1)}
@@ -79,16 +91,26 @@ def add_fabric(dice, site):
 
 
 def draw_platform(dice):
+    # Wi-Fi must be the first or last hop, so homes that have it get no other links.
+    homes_have_wifi = dice.chance(0.2)
     sites = {"cloud": {"nodes": {"box": draw_node(dice, 3)}},
-             "edge": {"count": 2, "uplink": {"to": "cloud", **draw_link(dice)}, "nodes": {"box": draw_node(dice, 2)}},
-             "home": {"count": 2, "uplink": {"to": "edge", **draw_link(dice)}}}
+             "edge": {"count": 2, "uplink": {"to": "cloud", **draw_shared_link(dice)},
+                      "nodes": {"box": draw_node(dice, 2)}},
+             "home": {"count": 2, "uplink": {"to": dice.choice(["edge", "edge-0"] if homes_have_wifi else ["edge"]),
+                                             **draw_access_link(dice, 1 if homes_have_wifi else 0)}}}
     if dice.chance(0.6):
-        sites["home"]["nodes"] = {"box": draw_node(dice, 1)}
+        sites["home"]["nodes"] = {"box": draw_node(dice, 1, chance_of_wifi=0)}
+    pairs = [("edge-0", "edge-1"), ("edge-0", "cloud"), ("edge-0", "cloud")]
+    pairs += [] if homes_have_wifi else [("home-0", "cloud"), ("home-1", "edge-0")]
+    links = [{"from": one, "to": other, **draw_link(dice)} for one, other in dice.sample(pairs, dice.randint(1, 3))]
+    platform = {"sites": sites, **dice.some(0.4, links=links)}
     if dice.chance(0.35):
         add_fabric(dice, sites["cloud"])
-    pairs = [("edge-0", "edge-1"), ("home-0", "cloud"), ("edge-0", "cloud"), ("home-1", "edge-0"), ("edge-0", "cloud")]
-    links = [{"from": one, "to": other, **draw_link(dice)} for one, other in dice.sample(pairs, dice.randint(1, 3))]
-    return {"sites": sites, **dice.some(0.4, links=links)}
+    elif dice.chance(0.12):
+        sites["cloud"] = {}
+        platform |= {"simgrid": str(Path(__file__).with_name("random_cloud.xml")), **dice.some(0.5, gateway="door"),
+                     "hosts": {"box": {"devices": draw_device(dice, "gpu")}}}
+    return platform
 
 
 def draw_variant(dice, kind):
@@ -112,7 +134,14 @@ def draw_task(dice, kinds):
 def draw_flow(dice, sender, receiver, may_reserve):
     size = dice.choice([f"{dice.number(0.1, 1, 2, 5)} MB"] * 4 + [{"per_input": "50%"}, "0 MB"])
     flow = {"from": sender, "to": receiver, "size": size}
-    return flow | dice.some(0.3 if may_reserve else 0, bandwidth=f"{dice.number(0.5, 1, 2)} MB/s")
+    if may_reserve and dice.chance(0.3):
+        flow |= {"bandwidth": f"{dice.number(0.5, 1, 2)} MB/s", **dice.some(0.3, forwarding="cut-through")}
+    return flow
+
+
+def draw_collective(dice, sender, receiver):
+    pattern = dice.choice(["ring-all-reduce", "tree-all-reduce", "all-gather", "reduce-scatter"])
+    return draw_flow(dice, sender, receiver, True) | {"pattern": pattern}
 
 
 def draw_graph(dice, has_fabric, has_origins):
@@ -130,6 +159,11 @@ def draw_graph(dice, has_fabric, has_origins):
         for task in tasks.values():
             task |= {"replicas": parts, **dice.some(0.3, spread=True)}
         flows[0]["pattern"] = "all-to-all"
+        if dice.chance(0.4):
+            flows[0] = draw_collective(dice, "first", "second")
+    elif len(names) == 1 and dice.chance(0.15):
+        tasks["first"] |= {"replicas": dice.choice([2, 3]), **dice.some(0.7, spread=True)}
+        flows += [draw_collective(dice, "first", "first") for _ in range(dice.choice([1, 1, 2]))]
     elif len(names) > 1 and not is_on_fabric and dice.chance(0.2):
         tasks["second"] |= {"with": "first", "replicas": tasks["first"].get("replicas", 1)}
     if dice.chance(0.85):
@@ -138,7 +172,8 @@ def draw_graph(dice, has_fabric, has_origins):
         flows.append(draw_flow(dice, names[-1], "source", not has_origins))
     if dice.chance(0.3 if is_on_fabric else 0.05):
         tasks["standby"] = {"variants": tasks["first"]["variants"], "spare": True}
-    return {"tasks": tasks, "flows": flows}
+    repeat = dice.choice([3, {"tasks": dice.choice(names), "times": 2}, {"tasks": names[:2], "times": 3}])
+    return {"tasks": tasks, "flows": flows, **dice.some(0.15, repeat=repeat)}
 
 
 def draw_invocations(dice, has_origins):
@@ -195,11 +230,15 @@ def draw_policies(dice):
                                               **dice.choice(triggers)})}
 
 
-def draw_failure(dice, has_fabric):
+def draw_failure(dice, platform):
     parts = ["cloud", "cloud/box-0", "cloud/box-0/gpu", "cloud/box/cpu", "edge-0", "edge-0/box-0", "edge-1/box-0/gpu",
              "edge-0/box-0/cpu", "edge-0/uplink", "edge/uplink", "home-0/uplink", "home-1"]
-    if has_fabric:
-        parts += ["cloud/board-0", "cloud/board-1/fpga", "cloud/board-2/fpga", "cloud/weave/0-1"] * 2
+    if "simgrid" in platform:
+        parts += ["cloud/box_link_1", "cloud/box_backbone"] * 2
+    for fabric in platform["sites"]["cloud"].get("fabrics", {}).values():
+        has_switches = fabric["topology"].startswith(("fat-tree", "dragonfly"))
+        parts += ["cloud/board-0", "cloud/board-1/fpga", "cloud/board-2/fpga"] * 2
+        parts += ["cloud/weave/switch-6", "cloud/weave/switch-9"] if has_switches else ["cloud/weave/0-1"] * 2
     failure = {"parts": dice.choice(parts), "repair": dice.duration(1, 2, 5, 10)}
     if dice.chance(0.03):
         failure["repair"] = "0 s"
@@ -217,8 +256,9 @@ def draw_scenario(seed):
     has_fabric = "fabrics" in platform["sites"]["cloud"]
     return {"seed": seed, "platform": platform, "workload": draw_workload(dice, has_fabric),
             "policies": draw_policies(dice),
-            "failures": [draw_failure(dice, has_fabric) for _ in range(dice.choice([0, 1, 2, 4]))],
-            "simulation": dice.some(0.5, duration=dice.seconds(20, 40, 60), warm_up=dice.seconds(2, 5, 10))}
+            "failures": [draw_failure(dice, platform) for _ in range(dice.choice([0, 1, 2, 4]))],
+            "simulation": dice.some(0.5, duration=dice.seconds(20, 40, 60), warm_up=dice.seconds(2, 5, 10))
+            | dice.some(0.15, network="tcp")}
 
 
 if __name__ == "__main__":

@@ -67,15 +67,18 @@ class RandomScenarios(CliTest):
         for seed in range(SCENARIOS // 5):
             scenario = draw_scenario(seed)
             expected = self.summary_of(scenario)
-            for vary in (variations.renamed, variations.without_shortcuts, variations.with_outputs):
+            is_all_there = "simgrid" not in scenario["platform"]  # a file's names and rates are not varied
+            for vary in [variations.without_shortcuts, variations.with_outputs] + [variations.renamed] * is_all_there:
                 with self.subTest(vary.__name__, seed=seed):
                     self.check_same(self.summary_of(vary(scenario)), expected)
             with self.subTest("unaudited", seed=seed):
                 self.assertEqual(self.summary_of(scenario, env=unaudited), expected)
-            with self.subTest("slowed", seed=seed):
-                factor = 1 / 7.3  # so that times which coincide no longer do so to the last bit
-                got = self.summary_of(variations.slowed(scenario, factor))
-                self.check_same(got, variations.slowed_summary(expected, factor))
+            # TCP weighs a route without latency as one of a second, at any pace.
+            if is_all_there and "network" not in scenario["simulation"]:
+                with self.subTest("slowed", seed=seed):
+                    factor = 1 / 7.3  # so that times which coincide no longer do so to the last bit
+                    got = self.summary_of(variations.slowed(scenario, factor))
+                    self.check_same(got, variations.slowed_summary(expected, factor))
             # Of arrangements with equally few moves, make-room takes any.
             if seed % 2 == 1 and scenario["policies"]["placement"] != "make-room":
                 with self.subTest("reordered", seed=seed):

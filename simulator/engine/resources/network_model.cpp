@@ -46,11 +46,16 @@ PreparedRoute& NetworkModel::prepare(const Route& route) {
     prepared.latency += type.latency;
     prepared.delay_varies |= !type.trace.empty() || !type.stages.empty();
   }
+  const std::size_t links = prepared.limited.size();
   for (const ChannelId channel : route) {
     const ChannelId cell = platform_.cell_of(channel);
     if (cell.valid()) prepared.limited.push_back(cell);
     const bool is_crossed_twice = platform_.type_of(channel).half_duplex && std::ranges::count(route, channel) > 1;
     prepared.is_plain &= !cell.valid() && !is_crossed_twice;
+  }
+  if (prepared.limited.size() > links + 2) {
+    throw InputError({}, "a route through " + name_of(platform_, Platform::link_of(prepared.limited[links + 1])) +
+                             " takes Wi-Fi three times; only its first and last hops can");
   }
   if (platform_.network == Network::tcp && !route.empty()) prepare_for_tcp(prepared);
   return prepared;

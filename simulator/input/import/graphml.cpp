@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <pugixml.hpp>
 #include <set>
 
-#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "input/import/network.hpp"
+#include "input/xml_file.hpp"
 
 namespace kumosim {
 namespace {
@@ -28,20 +27,8 @@ std::vector<pugi::xml_node> elements_of(const pugi::xml_node& graph) {
 }  // namespace
 
 ImportNotes import_graphml(const ImportOptions& options, const fs::path& folder) {
-  const std::string text = read_file(options.file, limits::graph_file_bytes);
-  const Location file = Location::of_file(options.file);
-  std::vector<std::ptrdiff_t> line_starts{0};
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n') line_starts.push_back(static_cast<std::ptrdiff_t>(i) + 1);
-  }
-  const auto locate = [&](std::ptrdiff_t offset) {
-    return file.at(static_cast<std::size_t>(std::ranges::upper_bound(line_starts, offset) - line_starts.begin()), 1);
-  };
-  pugi::xml_document document;
-  if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
-    throw InputError(locate(parsed.offset), std::string("this is not valid XML: ") + parsed.description());
-  }
-  const pugi::xml_node root = document.child("graphml");
+  XmlFile file(options.file);
+  const pugi::xml_node root = file.document().child("graphml");
   std::map<std::string, std::string> names;
   std::map<std::string, GraphItem> defaults;
   for (const pugi::xml_node key : root.children("key")) {
@@ -57,14 +44,14 @@ ImportNotes import_graphml(const ImportOptions& options, const fs::path& folder)
   std::set<std::string> groups;
   for (const pugi::xml_node element : elements_of(root.child("graph"))) {
     const std::string kind = element.name();
-    if (kind == "hyperedge") throw InputError(locate(element.offset_debug()), "hyperedges cannot be imported");
+    if (kind == "hyperedge") throw InputError(file.where(element), "hyperedges cannot be imported");
     if (kind == "node" && !element.child("graph").empty()) {
       groups.insert(element.attribute("id").value());
       continue;
     }
     if (kind != "node" && kind != "edge") continue;
     GraphItem& item = (kind == "node" ? graph.nodes : graph.edges)
-                          .emplace_back(GraphItem{defaults[kind].attributes, locate(element.offset_debug())});
+                          .emplace_back(GraphItem{defaults[kind].attributes, file.where(element)});
     for (const pugi::xml_node data : element.children("data"))
       item.attributes[names[data.attribute("key").value()]] = data.child_value();
     for (const pugi::xml_attribute attribute : element.attributes())

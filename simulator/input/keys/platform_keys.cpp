@@ -4,10 +4,13 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "input/simgrid/site.hpp"
 #include "input/tables/time_trace.hpp"
 
 namespace kumosim {
 namespace {
+
+const std::vector<std::string> sharing_names{"reserved", "time-shared", "exclusive"};
 
 Value::Declare positive(double& target, Unit unit) {
   return [&target, unit](Value& value) { value.positive(target, unit); };
@@ -149,7 +152,7 @@ void declare_device(Value& value, DeviceType& device) {
   value.choice("sharing",
                "`reserved`: needs are held from placement on. `time-shared`: running tasks split the compute and take "
                "memory as they start. `exclusive`: one task at a time.",
-               device.sharing, {"reserved", "time-shared", "exclusive"});
+               device.sharing, sharing_names);
   value.choice("when_full", "What a task does if a time-shared device has too little memory left.", device.when_full,
                {"fail", "wait"});
   value.key("slowdown", "The extra time that each further running task costs all of them.", device.slowdown,
@@ -160,14 +163,50 @@ void declare_device(Value& value, DeviceType& device) {
   check_name(value, kind);
 }
 
+Value::Declare list_of(std::vector<DeviceType>& devices) {
+  return [&devices](Value& value) {
+    value.one_or_list(
+        [&](Value& item) { item.shape("device", [&](Value& same) { declare_device(same, devices.emplace_back()); }); });
+  };
+}
+
+void declare_host_additions(Value& value, HostAdditions& added) {
+  value.key("cpu", "What the file cannot say of a host's own processor.", [&](Value& cpu) {
+    double price = 0;
+    double size = 0;
+    Sharing sharing = Sharing::time_shared;
+    if (cpu.key("price", "As a device's.", price, Unit::price)) added.price = price;
+    if (cpu.key("memory", "What tasks can take, beside its cores.", size, Unit::size)) added.memory = size;
+    if (cpu.choice("sharing", "As a device's.", sharing, sharing_names)) added.sharing = sharing;
+  });
+  value.key("devices", "Further ones in each host.", list_of(added.devices));
+  value.key("power", "In place of the file's.", [&](Value& power) { power_of(added.power.emplace())(power); });
+}
+
+/// Returns whether a file is named.
+bool declare_simgrid_source(Value& value, SimGridSource& source) {
+  const bool is_given = value.key("simgrid",
+                                  "A [SimGrid platform](simgrid.md#reading-a-platform), as one more site. A path that "
+                                  "ends in `.xml` stands for this.",
+                                  source.file);
+  value.key(
+      "gateway",
+      "Its host or router at which data from the site itself, and from other sites, enters. Default: the first host.",
+      source.gateway);
+  value.key("hosts", "What to add to its hosts, by zone, cluster, name or a pattern such as `node-1*`.",
+            [&](Value& hosts) {
+              hosts.entries([&](const Name& name, Value& entry) {
+                source.additions.emplace_back().hosts = name;
+                declare_host_additions(entry, source.additions.back());
+              });
+            });
+  return is_given;
+}
+
 void declare_node(Value& value, NodeType& node) {
   node.numbered =
       value.key("count", "In each site.", [&](Value& count) { count.count(node.count, 0, limits::devices); });
-  value.key("devices", "In each node.", [&](Value& devices) {
-    devices.one_or_list([&](Value& item) {
-      item.shape("device", [&](Value& same) { declare_device(same, node.devices.emplace_back()); });
-    });
-  });
+  value.key("devices", "In each node.", list_of(node.devices));
   value.key("power", "Without its devices.", power_of(node.power));
   value.key("nic", "The link to its rack or site switch.",
             [&](Value& nic) { declare_access_link(nic, node.nic.emplace()); });
@@ -309,8 +348,11 @@ void declare_extends(Value& value) {
 void declare_platform(Value& value, PlatformSpec& platform) {
   declare_extends(value);
   value.key("currency", "Of all prices. A month is 30 days.", platform.currency);
-  value.key("sites", "Groups of like sites. Results call a group a tier.", named(platform.tiers, "site", declare_tier),
-            required);
+  SimGridSource simgrid;
+  const bool has_simgrid = declare_simgrid_source(value, simgrid);
+  value.key("sites", "Groups of like sites. Results call a group a tier. Needed unless there is `simgrid`.",
+            named(platform.tiers, "site", declare_tier),
+            has_simgrid || value.describing() ? Value::Need::optional : required);
   value.key("links", "Links between sites, beside the uplinks. Parallel links are kept.", [&](Value& links) {
     links.one_or_list([&](Value& item) {
       SiteLink& link = platform.links.emplace_back();
@@ -318,6 +360,11 @@ void declare_platform(Value& value, PlatformSpec& platform) {
       item.key("to", "Likewise.", link.to, required);
       item.include("link", [&](Value& same) { declare_link_keys(same, link.type); });
     });
+  });
+  value.check([&] {
+    if (has_simgrid) return add_simgrid_site(simgrid, platform);
+    if (!simgrid.gateway.empty() || !simgrid.additions.empty())
+      throw ValueError("hosts and gateway need a simgrid file");
   });
 }
 

@@ -53,6 +53,19 @@ void mark_anchors(Document& document) {
   }
 }
 
+/// `{simgrid: FILE}`
+DocumentPtr naming_simgrid_file(const fs::path& path) {
+  Document name{Kind::scalar,
+                Location::of_file(path),
+                std::make_shared<const fs::path>(path.parent_path()),
+                path.filename(),
+                {},
+                {}};
+  Document platform{Kind::mapping, name.where, name.folder, {}, {}, {}};
+  platform.entries.emplace_back(Name{"simgrid", name.where}, std::make_shared<const Document>(name));
+  return std::make_shared<const Document>(std::move(platform));
+}
+
 class Composer {
 public:
   /// `section` is "scenario", "platform" or "workload".
@@ -61,6 +74,7 @@ public:
     std::error_code missing;
     if (!fs::exists(path, missing))
       throw InputError(named_at, fmt::format("cannot open {}: there is no such file", in_quotes(path.string())));
+    if (section != "workload" && lower_case(path.extension().string()) == ".xml") return naming_simgrid_file(path);
     const fs::path identity = fs::weakly_canonical(path, missing);
     if (std::ranges::count(chain_, identity) > 0)
       throw InputError(named_at,
