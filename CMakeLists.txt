@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(kumosim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Discrete-event simulator of CPU, GPU and FPGA sites from edge to cloud")
 
@@ -41,8 +41,9 @@ set_target_properties(kumosim_library PROPERTIES OUTPUT_NAME kumosim)
 add_library(kumosim_whole INTERFACE)
 add_library(kumosim::kumosim ALIAS kumosim_whole)
 set_target_properties(kumosim_whole PROPERTIES EXPORT_NAME kumosim)
-target_link_libraries(kumosim_whole INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<BUILD_INTERFACE:kumosim_library>$<INSTALL_INTERFACE:kumosim::kumosim_library>>")
+target_link_libraries(kumosim_whole INTERFACE kumosim_library)
+target_link_options(kumosim_whole INTERFACE
+  "LINKER:--whole-archive,$<TARGET_FILE:$<TARGET_NAME:kumosim_library>>,--no-whole-archive")
 foreach(target kumosim_cold kumosim_library)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # No fused multiply-add, so that one seed gives the same bytes on every processor.

@@ -4,11 +4,12 @@ import tempfile
 from pathlib import Path
 
 from against_peers import optimisation, simulation
+from against_simgrid import network
 from breadth import breadth
 from budgets import routing, scale
 from measure import ROOT, Bench
 
-PARTS = {part.__name__: part for part in (simulation, optimisation, scale, routing, breadth)}
+PARTS = {part.__name__: part for part in (simulation, network, optimisation, scale, routing, breadth)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")

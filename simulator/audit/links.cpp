@@ -175,6 +175,7 @@ private:
       traffic.sent += sent * cost;
       slack = std::max(slack, byte_slack(channel) + 1e-6 * sending.bytes);
       traffic.slack += byte_slack(channel) + 1e-6 * sending.bytes * cost;
+      traffic.slack += evidence_.now - sending.began;  // reserved rates are rounded to whole bits
       double carried = traffic.sent;
       double possible = capacities_[channel].unreserved.until(evidence_.now) - traffic.unreserved_at_start;
       if (platform_.type_of(channel).fat_pipe) {

@@ -40,12 +40,7 @@ class Cases(CliTest):
             self.assertAlmostEqual(got, expected, delta=tolerance * abs(expected) + 1e-9, msg=key)
 
 
-class RandomScenarios(CliTest):
-    def summary_of(self, scenario, **options):
-        console = self.kumosim("run", self.write("random.yaml", json.dumps(scenario)), "--out", "out", **options)
-        self.assertNotRegex(console, r"\b(nan|inf)\b")
-        return self.summary("out")
-
+class Comparison(CliTest):
     def check_same(self, got, expected):
         def agree(key):
             if got[key] is None or expected[key] is None:
@@ -54,6 +49,32 @@ class RandomScenarios(CliTest):
             tolerance = 1e-2 if re.match(r"p\d\d_", key) else 1e-4
             return math.isclose(got[key], expected[key], rel_tol=tolerance, abs_tol=1e-9)
         self.assertEqual({key: (got[key], expected[key]) for key in expected if not agree(key)}, {})
+
+
+class ShippedScenarios(Comparison):
+    SHORTER = {"catapult-34-pods": ["workload.invocations.count=50"], "catapult-failures": ["simulation.duration=15 s"],
+               "continuum": ["simulation={duration: 1 d}"], "three-tier-month": ["simulation={duration: 5 d}"],
+               "training": ["workload.applications.training.repeat=3"], "fic-queue": ["workload.requests.count=300"],
+               "terasort-256": ["platform.sites.lab.nodes.server.count=24"]}
+
+    def test_simgrid_alone_gives_the_same_answers(self):
+        paths = [*(ROOT / "scenarios").glob("*.yaml"), *(ROOT / "scenarios/bench").glob("*.yaml")]
+        for path in sorted(path for path in paths if not path.stem.endswith(("-x100", "-x2000"))):
+            shorter = ["simulation.duration=20 s"] if path.stem.startswith("edge-") else self.SHORTER.get(path.stem, [])
+            command = ["run", path, *(f"--set={change}" for change in shorter), "--set=output={}"]
+            with self.subTest(path.stem):
+                self.kumosim(*command, "--out", "short")
+                self.kumosim(*command, "--out", "long", "--set", "simulation.shortcuts=false")
+                self.check_same(self.summary("long"), self.summary("short"))
+                counts = json.loads((self.dir / "long/timing.json").read_text())
+                self.assertEqual(counts["tasks_run_by_simgrid"] > 0, self.summary("long")["invocations"] > 0)
+
+
+class RandomScenarios(Comparison):
+    def summary_of(self, scenario, **options):
+        console = self.kumosim("run", self.write("random.yaml", json.dumps(scenario)), "--out", "out", **options)
+        self.assertNotRegex(console, r"\b(nan|inf)\b")
+        return self.summary("out")
 
     def test_they_pass_the_audit(self):
         seen = collections.Counter()

@@ -96,8 +96,11 @@ class Tcp(SimGridTest):
         self.assertAlmostEqual(self.run_scenario(all_to_all("p.xml", 3, "tcp"))["makespan_s"] / expected, 1, delta=1e-4)
 
     def test_stations_with_their_own_rates_are_simgrids(self):
-        self.write("p.xml", platform(hosts(3), link("air", "6MBps,1MBps", policy="WIFI"), link("wire", "100MBps"),
-                                     route("node-0", "node-2", "air", "wire"), route("node-1", "node-2", "air", "wire")))
+        cell = ['<zone id="cell" routing="WIFI"><prop id="access_point" value="ap"/>', hosts(2), '<router id="ap"/>',
+                link("air", "6MBps,1MBps", policy="WIFI"), "</zone>"]
+        server = '<zone id="room" routing="Full"><host id="node-2" speed="1Gf"/></zone>'
+        wire = [link("wire", "100MBps"), route("cell", "room", "wire", kind="zoneRoute", gw_src="ap", gw_dst="node-2")]
+        self.write("p.xml", platform(*cell, server, *wire))
         lines = ["rate air node-0 0", "rate air node-1 1", "send node-0 node-2 9000000", "send node-1 node-2 2000000", "run"]
         sites = {"top": {"nodes": {"n": {"nic": {"bandwidth": "100 MB/s"}, "devices": {"kind": "cpu", "sharing": "time-shared"}}}},
                  "near": {"uplink": {"to": "top", "bandwidth": "6 MB/s", "wifi": True}},
