@@ -113,7 +113,8 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
     const SiteId site = binding.device.valid() ? platform_.devices[binding.device].site : first_site;
     const auto usable = [&](DeviceId device) {
       if (!device.valid() || !health_.up(device) || platform_.devices[device].site != site) return false;
-      const Demand& demand = demand_of(platform_, task, {device, binding.variant});
+      const Binding there{device, binding.variant};
+      const Demand& demand = demand_of(platform_, task, there);
       return demand.runs && std::ranges::equal(demand.claim, ledger.free(device),
                                                [](Amount need, Amount free) { return need == 0 || need <= free; });
     };

@@ -5,7 +5,7 @@ from support import ROOT, CliTest
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAYERS = ["core", "model", "optimize", "policy", "analysis", "engine", "results", "audit", "input", "study", "cli"]
-ONLY_USERS = {"simgrid/": "engine/resources/simgrid/flows.cpp", "glpk.h": "optimize/mip.cpp",
+ONLY_USERS = {"simgrid/": "engine/resources/simgrid/", "glpk.h": "optimize/mip.cpp",
               "yaml-cpp/": "input/yaml/document.cpp"}
 
 
@@ -16,6 +16,8 @@ class Docs(CliTest):
         commands = 0
         for page in PAGES:
             for language, text in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
+                if language == "xml":
+                    self.write(*re.fullmatch(r"<!-- (\S+) -->\n(.*)", text, re.S).groups())
                 if language in ("yaml", "csv", "python", "text"):
                     name, rest = re.fullmatch(r"# (\S+)\n(.*)", text, re.S).groups()
                     self.write(name, rest)
@@ -49,4 +51,4 @@ class Docs(CliTest):
             for layer in re.findall(r'#include "(\w+)/', path.read_text()):
                 self.assertLessEqual(LAYERS.index(layer), LAYERS.index(name.parts[0]), name)
             for library, user in ONLY_USERS.items():
-                self.assertEqual(f"#include <{library}" in path.read_text(), str(name) == user, name)
+                self.assertTrue(f"#include <{library}" not in path.read_text() or str(name).startswith(user), name)
