@@ -18,6 +18,5 @@ plots:
     x: workload.applications.training.flows.0.size
     y: makespan_s
     by: case
-    x_label: Gradients (MB)
-    log_x: true
+    x_label: Gradients
     log_y: true

@@ -131,7 +131,10 @@ Diagram draw_fabric(const Platform& platform, FabricId id, const Tenancy& tenanc
     text += fmt::format("b{} [{}{}];\n", board, look, width > 0 ? ", " + at(board) : "");
   }
   for (std::size_t vertex = fabric.boards.size(); vertex < fabric.topology().vertices(); ++vertex) {
-    text += fmt::format("b{0} [label=\"switch-{0}\", shape=ellipse, fillcolor=\"#eeeeee\"];\n", vertex);
+    const auto is_up = [&](const Topology::Arc& arc) { return health.up(fabric.cables.at(arc.id / 2)); };
+    const bool works = std::ranges::any_of(fabric.topology().arcs_from(vertex), is_up);
+    text += fmt::format("b{0} [label=\"switch-{0}\", shape=ellipse, {1}];\n", vertex,
+                        works ? "fillcolor=\"#eeeeee\"" : "fillcolor=black, fontcolor=white");
   }
   for (std::size_t cable = 0; cable < fabric.cables.count; ++cable) {
     const auto [a, b] = fabric.topology().cables()[cable];
