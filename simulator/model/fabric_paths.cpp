@@ -1,6 +1,7 @@
 #include "model/fabric_paths.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace kumosim {
 
@@ -16,8 +17,8 @@ FabricPaths::FabricPaths(const Topology& topology) : topology_(topology), ranks_
       if (hangs_on_one(arc.to)) hanging.push_back(arc.to);
     }
     std::ranges::sort(hanging);
-    for (const std::uint32_t board : hanging) {
-      ranks_[board] = {ranked, static_cast<std::uint32_t>(hanging.size())};
+    for (std::uint32_t place = 0; place < hanging.size(); ++place) {
+      ranks_[hanging[place]] = {ranked, place, static_cast<std::uint32_t>(hanging.size())};
       ++ranked;
     }
   }
@@ -29,9 +30,11 @@ FabricPaths::FabricPaths(const Topology& topology) : topology_(topology), ranks_
 
 FabricPaths::Arcs FabricPaths::usual(std::size_t from, std::size_t to, std::size_t turn) const {
   if (!topology_.grid().sizes.empty()) return in_dimension_order(from, to);
-  return spread(from, to, turn, [&](std::size_t at, const Topology::Arc& arc) {
-    return topology_.distance(arc.to, to) < topology_.distance(at, to);
-  });
+  return spread(from, to, turn, [](std::size_t /*at*/, const Topology::Arc& /*arc*/) { return true; });
+}
+
+bool FabricPaths::leads_nearer(std::size_t at, const Topology::Arc& arc, std::size_t to) const {
+  return topology_.distance(arc.to, to) < topology_.distance(at, to);
 }
 
 FabricPaths::Arcs FabricPaths::in_dimension_order(std::size_t from, std::size_t to) const {
@@ -63,29 +66,50 @@ FabricPaths::Arcs FabricPaths::in_dimension_order(std::size_t from, std::size_t 
   return arcs;
 }
 
-/// The digits of one number make the choices on the way. That is the receiver's rank if the boards of its switch
-/// divide evenly among the paths, since flows to different receivers then never meet on their way down.
-template <class LeadsNearer>
-FabricPaths::Arcs FabricPaths::spread(std::size_t from, std::size_t to, std::size_t turn,
-                                      LeadsNearer leads_nearer) const {
-  Arcs arcs;
-  SmallVector<Topology::Arc, 16> choices;
-  std::size_t digits = ranks_[to].number;
-  bool has_chosen = false;
-  for (std::size_t at = from; at != to; at = topology_.head(arcs.back())) {
-    choices.clear();
-    for (const Topology::Arc& arc : topology_.arcs_from(at)) {
-      if (leads_nearer(at, arc)) choices.push_back(arc);
-    }
-    if (choices.empty()) return {};
+/// As many boards of the receiver's switch as divide evenly among the paths have a path each, so that flows to them
+/// never meet on their way down. Flows to the boards that are left over take their senders' paths.
+std::size_t FabricPaths::digits_for(std::size_t from, std::size_t to, std::size_t turn, std::size_t paths) const {
+  const Rank& receiver = ranks_[to];
+  if (receiver.place < receiver.on_its_switch - receiver.on_its_switch % paths) return receiver.number;
+  return ranks_[from].number + receiver.number / receiver.on_its_switch + turn;
+}
+
+/// The digits of one number make the choices on the way. Where the choice is not open, the flows that would have taken
+/// a closed one are dealt out over those that are.
+template <class IsOpen>
+FabricPaths::Arcs FabricPaths::spread(std::size_t from, std::size_t to, std::size_t turn, IsOpen is_open) const {
+  using Choices = SmallVector<Topology::Arc, 16>;
+  const auto choices_at = [&](std::size_t at, const auto& is_choice) {
+    Choices choices;
+    std::ranges::copy_if(topology_.arcs_from(at), std::back_inserter(choices), is_choice);
     // Switches must agree on what a digit means, in whatever order their cables were written.
     std::sort(choices.begin(), choices.end(), [](const Topology::Arc& a, const Topology::Arc& b) {
       return std::pair(a.to, a.id) < std::pair(b.to, b.id);
     });
-    if (!has_chosen && ranks_[to].on_its_switch % choices.size() != 0) digits += ranks_[from].number + turn;
-    has_chosen |= choices.size() > 1;
-    arcs.push_back(choices[static_cast<std::uint32_t>(digits % choices.size())].id);
-    digits /= choices.size();
+    return choices;
+  };
+  Arcs arcs;
+  std::size_t digits = 0;
+  bool has_chosen = false;
+  for (std::size_t at = from; at != to; at = topology_.head(arcs.back())) {
+    const auto is_open_here = [&](const Topology::Arc& arc) { return is_open(at, arc); };
+    const Choices usual = choices_at(at, [&](const Topology::Arc& arc) { return leads_nearer(at, arc, to); });
+    if (usual.empty()) return {};
+    if (!has_chosen) digits = digits_for(from, to, turn, usual.size());
+    has_chosen |= usual.size() > 1;
+    const auto chosen = usual.begin() + static_cast<std::ptrdiff_t>(digits % usual.size());
+    digits /= usual.size();
+    if (is_open_here(*chosen)) {
+      arcs.push_back(chosen->id);
+      continue;
+    }
+    const Choices open = choices_at(at, is_open_here);
+    if (open.empty()) return {};
+    const auto closed_before = [&](auto end) {
+      return static_cast<std::size_t>(std::count_if(usual.begin(), end, std::not_fn(is_open_here)));
+    };
+    const std::size_t displaced = digits * closed_before(usual.end()) + closed_before(chosen);
+    arcs.push_back(open[static_cast<std::uint32_t>(displaced % open.size())].id);
   }
   return arcs;
 }

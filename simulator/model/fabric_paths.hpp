@@ -25,12 +25,15 @@ private:
   /// Where a board stands among those that hang on one switch each, if those of a switch are counted together.
   struct Rank {
     std::uint32_t number = 0;
+    std::uint32_t place = 0;  ///< among those of its switch
     std::uint32_t on_its_switch = 1;
   };
 
+  [[nodiscard]] bool leads_nearer(std::size_t at, const Topology::Arc& arc, std::size_t to) const;
   [[nodiscard]] Arcs in_dimension_order(std::size_t from, std::size_t to) const;
-  template <class LeadsNearer>
-  Arcs spread(std::size_t from, std::size_t to, std::size_t turn, LeadsNearer leads_nearer) const;
+  [[nodiscard]] std::size_t digits_for(std::size_t from, std::size_t to, std::size_t turn, std::size_t paths) const;
+  template <class IsOpen>
+  Arcs spread(std::size_t from, std::size_t to, std::size_t turn, IsOpen is_open) const;
 
   const Topology& topology_;
   std::vector<Rank> ranks_;

@@ -142,13 +142,37 @@ bool Router::append_middle(const Place& from, const Place& to, Route& route) con
   return (to.site != listed || append_listed(platform_, {}, to.node, route)) && health_.carries(route);
 }
 
-FabricPaths::Arcs Router::detour(RequestId request, const Device& from, const Device& to) const {
+Router::Damage& Router::damage_of(FabricId fabric) const {
   forget_stale_paths();
-  const Fabric& fabric = platform_.fabrics[from.fabric];
-  Damage& damage = damage_[from.fabric];
+  Damage& damage = damage_[fabric];
   if (damage.cable_is_up.empty()) {
-    for (const LinkId cable : fabric.cables) damage.cable_is_up.push_back(health_.up(cable));
+    for (const LinkId cable : platform_.fabrics[fabric].cables) damage.cable_is_up.push_back(health_.up(cable));
   }
+  return damage;
+}
+
+const std::vector<std::vector<DeviceId>>& Router::islands(FabricId id) const {
+  const Fabric& fabric = platform_.fabrics[id];
+  Damage& damage = damage_of(id);
+  if (!damage.islands.empty()) return damage.islands;
+  std::vector<bool> is_found(fabric.boards.size());
+  for (std::size_t first = 0; first < fabric.boards.size(); ++first) {
+    if (is_found[first] || !health_.up(fabric.boards[first])) continue;
+    const Topology::Distances distances = fabric.topology().distances_to(first, damage.cable_is_up);
+    std::vector<DeviceId>& island = damage.islands.emplace_back();
+    for (std::size_t board = first; board < fabric.boards.size(); ++board) {
+      if (distances[board] == Topology::unreachable) continue;
+      is_found[board] = true;
+      island.push_back(fabric.boards[board]);
+    }
+  }
+  std::ranges::stable_sort(damage.islands, std::greater(), &std::vector<DeviceId>::size);
+  return damage.islands;
+}
+
+FabricPaths::Arcs Router::detour(RequestId request, const Device& from, const Device& to) const {
+  const Fabric& fabric = platform_.fabrics[from.fabric];
+  Damage& damage = damage_of(from.fabric);
   Topology::Distances& distances = damage.distances[to.board];
   if (distances.empty()) distances = fabric.topology().distances_to(to.board, damage.cable_is_up);
   return fabric.type->paths->detour(from.board, to.board, request, damage.cable_is_up, distances);

@@ -30,14 +30,18 @@ public:
   /// The same for a connection of a placement. A source node that holds one of its boards enters by the fabric.
   bool append(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
   [[nodiscard]] std::optional<std::uint32_t> hops(SiteId from, SiteId to) const;
+  /// The groups of a fabric's working boards that working cables join, the largest first.
+  [[nodiscard]] const std::vector<std::vector<DeviceId>>& islands(FabricId fabric) const;
 
 private:
   /// What is known of a fabric that has lost cables.
   struct Damage {
     std::vector<bool> cable_is_up;
     std::map<std::size_t, Topology::Distances> distances;  // by the board that they are to
+    std::vector<std::vector<DeviceId>> islands;
   };
 
+  Damage& damage_of(FabricId fabric) const;
   bool append_sites(SiteId from, SiteId to, Route& route) const;
   bool append_middle(const Place& from, const Place& to, Route& route) const;
   bool append_fabric(RequestId request, const Device& from, const Device& to, Route& route) const;

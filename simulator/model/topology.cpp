@@ -23,7 +23,7 @@ Topology::Topology(std::size_t boards, std::size_t switches, std::vector<Cable> 
   distances_.reserve(vertices() * vertices());
   for (std::size_t to = 0; to < vertices(); ++to) {
     const Distances row = distances_to(to, all_up);
-    if (const auto lost = std::ranges::find(row, UINT16_MAX); lost != row.end()) {
+    if (const auto lost = std::ranges::find(row, unreachable); lost != row.end()) {
       throw ValueError(
           fmt::format("the fabric is disconnected: no cables lead from board {} to board {}", to, lost - row.begin()));
     }
@@ -32,12 +32,12 @@ Topology::Topology(std::size_t boards, std::size_t switches, std::vector<Cable> 
 }
 
 Topology::Distances Topology::distances_to(std::size_t to, const std::vector<bool>& cable_is_up) const {
-  Distances distances(vertices(), UINT16_MAX);
+  Distances distances(vertices(), unreachable);
   distances[to] = 0;
   std::vector<std::size_t> reached{to};
   for (std::size_t next = 0; next < reached.size(); ++next) {
     for (const Arc& arc : arcs_[reached[next]]) {
-      if (distances[arc.to] != UINT16_MAX || !cable_is_up[arc.id / 2]) continue;
+      if (distances[arc.to] != unreachable || !cable_is_up[arc.id / 2]) continue;
       distances[arc.to] = static_cast<std::uint16_t>(distances[reached[next]] + 1);
       reached.push_back(arc.to);
     }

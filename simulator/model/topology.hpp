@@ -13,7 +13,8 @@ namespace kumosim {
 class Topology {
 public:
   using Cable = std::pair<std::uint32_t, std::uint32_t>;
-  /// Hops by vertex, or UINT16_MAX for no way.
+  static constexpr std::uint16_t unreachable = UINT16_MAX;
+  /// Hops by vertex.
   using Distances = std::vector<std::uint16_t>;
   struct Arc {
     std::uint32_t id;

@@ -5,6 +5,12 @@
 
 namespace kumosim {
 
+bool Avoided::contains(const Platform& platform, DeviceId device) const {
+  if (devices.contains(device)) return true;
+  const auto is_listed = [&](LinkId link) { return links.contains(link); };
+  return !links.empty() && std::ranges::any_of(platform.links_to(device), is_listed);
+}
+
 Mapping::Mapping(const Context& context, Placement& placement, std::span<const Devices> eligible)
     : context_(context), eligible_(eligible) {
   for (Replica& replica : placement.replicas) {
@@ -46,8 +52,7 @@ bool Mapping::fits(std::size_t instance, DeviceId device) const {
   for (std::size_t d = 0; d < dimension_count; ++d) {
     if (wanted.claim[d] > 0 && wanted.claim[d] > free(device, d)) return false;
   }
-  const auto is_avoided = [&](LinkId link) { return context_.avoided.contains(link); };
-  if (!context_.avoided.empty() && std::ranges::any_of(platform().links_to(device), is_avoided)) return false;
+  if (context_.avoided.contains(platform(), device)) return false;
   const NodeId node = platform().devices[device].node;
   return health().up(device) && (!request().pin.node.valid() || request().pin.node == node) &&
          (spread_.empty() || !crowds_a_sibling(instance, node));

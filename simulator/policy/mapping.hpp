@@ -18,6 +18,14 @@ struct Vacancy {
   std::vector<const Replica*> siblings;
 };
 
+/// What a mapping must do without, since an earlier one that used it could not be connected.
+struct Avoided {
+  std::set<LinkId> links;  ///< with the devices behind them
+  std::set<DeviceId> devices;
+
+  [[nodiscard]] bool contains(const Platform& platform, DeviceId device) const;
+};
+
 /// The work of giving each instance of an application a device, once sites and variants are chosen.
 class Mapping {
 public:
@@ -32,7 +40,7 @@ public:
     const Application& application;
     const Request& request;
     Scratch& scratch;
-    const std::set<LinkId>& avoided;  ///< devices behind these links are not used
+    const Avoided& avoided;
     const Vacancy* vacancy = nullptr;
   };
   using Devices = std::span<const DeviceId>;

@@ -59,28 +59,64 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
   return avoided.size() > before;
 }
 
-std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
-                                          const Vacancy* vacancy, Placement& placement) const {
+std::optional<Obstacle> Planner::map_and_connect(const Request& request, const Ledger& ledger, const Eligible& eligible,
+                                                 const Vacancy* vacancy, Avoided& avoided, Placement& placement) const {
   const Application& application = workload_.application_of(request);
-  std::set<LinkId> avoided;
   const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided, vacancy};
   const auto map = [&] {
+    for (Replica& replica : placement.replicas) {
+      for (Binding& binding : replica.bindings) {
+        if (binding.device.valid() && avoided.contains(platform_, binding.device)) binding.device = {};
+      }
+    }
     Mapping mapping(context, placement, {eligible.data(), eligible.size()});
     return policies_.mapping[application.family]->map(mapping);
   };
   if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
   const bool may_choose_again = eligible.size() > 1 || vacancy != nullptr;  // a lone new task is tried on each device
   std::optional<Obstacle> obstacle = connect(request, ledger, placement);
-  while (obstacle && may_choose_again && avoid_links(*obstacle, ledger, eligible, placement, avoided)) {
-    const auto is_avoided = [&](LinkId link) { return avoided.contains(link); };
-    for (Replica& replica : placement.replicas) {
-      for (Binding& binding : replica.bindings) {
-        if (binding.device.valid() && std::ranges::any_of(platform_.links_to(binding.device), is_avoided))
-          binding.device = {};
+  while (obstacle && may_choose_again && avoid_links(*obstacle, ledger, eligible, placement, avoided.links) && map())
+    obstacle = connect(request, ledger, placement);
+  return obstacle;
+}
+
+/// The boards of a placement's sites that are not on the island of this rank in a fabric that failures have split.
+/// Nothing if no fabric has so many.
+std::optional<std::set<DeviceId>> Planner::off_island(const Placement& placement, std::size_t rank) const {
+  std::set<SiteId> sites;
+  for (const Replica& replica : placement.replicas) {
+    for (const Binding& binding : replica.bindings) {
+      if (binding.device.valid()) sites.insert(platform_.devices[binding.device].site);
+    }
+  }
+  std::set<DeviceId> boards;
+  bool has_rank = false;
+  for (const SiteId site : sites) {
+    for (const FabricId fabric : platform_.sites[site].fabrics) {
+      const std::vector<std::vector<DeviceId>>& islands = router_.islands(fabric);
+      if (islands.size() < 2) continue;
+      has_rank |= rank < islands.size();
+      const std::size_t kept = rank < islands.size() ? rank : 0;
+      for (std::size_t other = 0; other < islands.size(); ++other) {
+        if (other != kept) boards.insert(islands[other].begin(), islands[other].end());
       }
     }
-    if (!map()) break;
-    obstacle = connect(request, ledger, placement);
+  }
+  return has_rank ? std::optional(std::move(boards)) : std::nullopt;
+}
+
+std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
+                                          const Vacancy* vacancy, Placement& placement) const {
+  Avoided avoided;
+  const std::optional<Obstacle> obstacle = map_and_connect(request, ledger, eligible, vacancy, avoided, placement);
+  if (!obstacle || health_.all_up() || eligible.size() == 1) return obstacle;
+  if (obstacle->kind != Obstacle::Kind::no_route && obstacle->kind != Obstacle::Kind::slots_full) return obstacle;
+  for (std::size_t rank = 0; std::optional<std::set<DeviceId>> boards = off_island(placement, rank); ++rank) {
+    avoided.devices = std::move(*boards);
+    Placement on_island = placement;
+    if (map_and_connect(request, ledger, eligible, vacancy, avoided, on_island)) continue;
+    placement = std::move(on_island);
+    return {};
   }
   return obstacle;
 }

@@ -76,6 +76,9 @@ private:
   [[nodiscard]] bool is_cut_off(PoolId pool) const;
   bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible, const Placement& placement,
                    std::set<LinkId>& avoided) const;
+  std::optional<Obstacle> map_and_connect(const Request& request, const Ledger& ledger, const Eligible& eligible,
+                                          const Vacancy* vacancy, Avoided& avoided, Placement& placement) const;
+  [[nodiscard]] std::optional<std::set<DeviceId>> off_island(const Placement& placement, std::size_t rank) const;
   std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
                                    const Vacancy* vacancy, Placement& placement) const;
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;

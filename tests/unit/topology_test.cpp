@@ -100,6 +100,43 @@ TEST_CASE("flows go round a switch that has failed") {
   check_mentions(error_of(exchange_on_fabric, {"failures={parts: hall/net/switch-3, at: 1 s}"}), "unknown part");
 }
 
+TEST_CASE("flows from leaf to leaf are spread evenly, whatever the counts and whichever spines fail") {
+  const auto heaviest = [](const std::string& shape, std::size_t boards, const std::set<std::size_t>& failed) {
+    const Topology topology = make_topology(shape);
+    const FabricPaths paths(topology);
+    std::vector<bool> is_up;
+    for (const auto& [one, other] : topology.cables())
+      is_up.push_back(!failed.contains(one) && !failed.contains(other));
+    std::vector<std::size_t> loads(2 * is_up.size());
+    for (std::size_t to = boards; to < 2 * boards; ++to) {
+      for (const std::uint32_t arc : paths.detour(to - boards, to, 0, is_up, topology.distances_to(to, is_up)))
+        ++loads[arc];
+    }
+    return std::ranges::max(loads);
+  };
+  for (std::size_t boards = 1; boards <= 15; ++boards) {
+    for (std::size_t spines = 1; spines <= 5; ++spines)
+      CHECK(heaviest(fmt::format("fat-tree:{}x2/{}", boards, spines), boards, {}) == (boards + spines - 1) / spines);
+  }
+  for (std::size_t one = 10; one < 14; ++one) {
+    for (std::size_t other = one + 1; other < 14; ++other) CHECK(heaviest("fat-tree:4x2", 4, {one, other}) == 2);
+  }
+}
+
+TEST_CASE("every mapping policy keeps to boards that are still joined") {
+  for (const std::string policy : {"first-free", "best-fit", "compact", "min-hops", "path"}) {
+    INFO(policy);
+    const Changes pair{"policies.mapping=" + policy, "platform.sites.hall.nodes.host.devices.sharing=reserved",
+                       "workload.applications.a.tasks={send: {device: gpu}, take: {device: gpu}}",
+                       "workload.applications.a.flows={from: send, to: take, size: 2 MB}"};
+    for (const std::string failure : {"{parts: hall/net/0-16, at: 0 s}", "{parts: hall/net/switch-16, at: 0 s}"}) {
+      Changes changes = pair;
+      changes.push_back("failures=" + failure);
+      CHECK(run(exchange_on_fabric, changes)["makespan_s"] == near(2));
+    }
+  }
+}
+
 TEST_CASE("circuits cross switches") {
   // A circuit has one of two slots, and so half of 1 MB/s.
   const Result result = run(exchange_on_fabric,
