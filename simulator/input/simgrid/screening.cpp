@@ -18,9 +18,11 @@ public:
   ScreenedPlatform run() {
     const pugi::xml_node root = file_.document().child("platform");
     if (root.empty()) throw InputError(file_.where(), "this is not a SimGrid platform: it has no <platform>");
+    check_heading(root);
     for (const pugi::xpath_node& found : root.select_nodes(".//*")) look_at(found.node());
     for (auto element = dropped_.rbegin(); element != dropped_.rend(); ++element)
       element->parent().remove_child(*element);
+    result_.hosts = static_cast<std::size_t>(hosts_);
     result_.text = file_.text();
     if (is_changed_) {
       std::ostringstream text;
@@ -47,12 +49,23 @@ private:
     ++losses_[number->second].count;
   }
 
+  void check_heading(const pugi::xml_node& root) {
+    if (!is_utf8(file_.text())) throw InputError(file_.where(), "this file is not UTF-8; save it as that");
+    if (root.attribute("version").empty())
+      throw InputError(file_.where(root), "SimGrid needs a version, as in <platform version=\"4.1\">");
+    const auto is_doctype = [](const pugi::xml_node& node) { return node.type() == pugi::node_doctype; };
+    if (!file_.document().find_child(is_doctype).empty()) return;
+    throw InputError(file_.where(root),
+                     "SimGrid needs <!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\"> before this");
+  }
+
   void look_at(pugi::xml_node element) {
     const std::string_view kind = element.name();
     const std::string_view id = element.attribute("id").value();
     if (kind == "peer" || lower_case(element.attribute("routing").value()) == "vivaldi")
       throw InputError(file_.where(element), "a Vivaldi zone cannot be read, as its latencies are not those of links");
     if (kind == "cluster" || kind == "cabinet") count_hosts(element);
+    if (kind == "host") ++hosts_;
     if (lower_case(element.attribute("topology").value()) == "dragonfly") check_dragonfly(element);
     if (result_.name.empty() && (kind == "zone" || kind == "AS" || kind == "cluster")) result_.name = id;
     if (kind == "link") result_.bandwidths.emplace(id, element.attribute("bandwidth").value());
@@ -64,7 +77,15 @@ private:
   void count_hosts(const pugi::xml_node& cluster) {
     for (const std::string& range : split(cluster.attribute("radical").value(), ',')) {
       const std::vector<std::string> ends = split(range, '-');
-      hosts_ += std::max(0.0, std::strtod(ends.back().c_str(), nullptr) - std::strtod(ends[0].c_str(), nullptr)) + 1;
+      const auto is_number = [](const std::string& end) {
+        return !trim(end).empty() && trim(end).find_first_not_of("0123456789") == std::string::npos;
+      };
+      const double more = std::strtod(ends.back().c_str(), nullptr) - std::strtod(ends[0].c_str(), nullptr);
+      if (ends.size() > 2 || !std::ranges::all_of(ends, is_number) || more < 0)
+        throw InputError(file_.where(cluster), fmt::format("{} in its radical should read like 7 or 0-15; commas part "
+                                                           "several",
+                                                           in_quotes(range)));
+      hosts_ += more + 1;
     }
     if (hosts_ <= limits::simgrid_hosts) return;
     throw InputError(file_.where(cluster),
@@ -112,14 +133,18 @@ private:
     const std::string_view kind = element.name();
     const auto text_of = [&](const char* attribute) { return std::string_view(element.attribute(attribute).value()); };
     if (kind == "disk") note(element, "<disk>");
+    if (!text_of("coordinates").empty()) note(element, "coordinates");
+    if (kind != "prop" && text_of("id").find('/') != std::string_view::npos)
+      note(element, "a / in a name, which becomes _");
     if (text_of("speed").find(',') != std::string_view::npos)
-      note(element, "further speeds; a host keeps its first pstate");
+      note(element, "further speeds; a host keeps the pstate that it begins in");
     if (text_of("bandwidth").find(',') != std::string_view::npos)
       note(element, "further rates of a Wi-Fi link; all its stations have the first");
     if (!text_of("loopback_bw").empty() || (kind == "route" && text_of("src") == text_of("dst")))
       note(element, "a loopback; data within a node takes no time");
     const std::string_view owner = element.parent().name();
-    const bool is_used = text_of("id") == "wattage_per_state" || text_of("id") == "access_point";
+    const bool is_of_hosts = owner == "host" || owner == "cluster";
+    const bool is_used = (text_of("id") == "wattage_per_state" && is_of_hosts) || text_of("id") == "access_point";
     if (kind == "prop" && !is_used && owner != "config" && owner != "disk" && owner != "actor")
       note(element, "the property " + in_quotes(text_of("id")));
   }

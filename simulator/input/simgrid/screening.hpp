@@ -11,8 +11,9 @@ namespace kumosim {
 
 /// A SimGrid platform file, made ready for SimGrid's loader.
 struct ScreenedPlatform {
-  std::string text;  ///< without what would have the loader open other files or change its settings
-  std::string name;  ///< of the outermost zone
+  std::string text;       ///< without what would have the loader open other files or change its settings
+  std::string name;       ///< of the outermost zone
+  std::size_t hosts = 0;  ///< that it lists, those of radicals included
   std::map<std::string, std::string> bandwidths;  ///< as written, by link
   std::vector<std::string> warnings;              ///< one for each kind of thing that is not carried over
 };

@@ -64,6 +64,12 @@ bool is_selected(const SimGridFile::Host& host, const std::string& name) {
          fnmatch(name.c_str(), host.name.c_str(), 0) == 0;
 }
 
+/// Zones from the outermost in, then patterns, then the host's own name: what is more particular comes later and wins.
+std::size_t particularity(const SimGridFile::Host& host, const std::string& name) {
+  if (host.name == name) return host.zones.size() + 1;
+  return static_cast<std::size_t>(std::find(host.zones.rbegin(), host.zones.rend(), name) - host.zones.rbegin());
+}
+
 void check_all_used(const SimGridSource& source, const std::vector<SimGridFile::Host>& hosts) {
   for (const HostAdditions& added : source.additions) {
     if (std::ranges::any_of(hosts, [&](const SimGridFile::Host& host) { return is_selected(host, added.hosts.text); }))
@@ -91,6 +97,8 @@ std::vector<NodeType> node_types_of(const SimGridSource& source, const std::vect
     for (const HostAdditions& added : source.additions) {
       if (is_selected(host, added.hosts.text)) additions.push_back(&added);
     }
+    std::ranges::stable_sort(additions, {},
+                             [&](const HostAdditions* of) { return particularity(host, of->hosts.text); });
     try {
       if (index == 0 || traits(host) != traits(hosts[index - 1]) || additions != last_additions)
         nodes.push_back(node_type_of(host, additions));
@@ -103,6 +111,21 @@ std::vector<NodeType> node_types_of(const SimGridSource& source, const std::vect
     last_additions = std::move(additions);
   }
   return nodes;
+}
+
+/// SimGrid's links have names of their own, and its outermost zone may be named like a host. Here all share one set.
+void keep_names_apart(std::vector<NodeType>& nodes, ListedNetwork& network) {
+  std::set<std::string> taken;
+  const auto make_new = [&](std::string& name, const char* ending) {
+    while (taken.contains(name)) name += ending;
+  };
+  for (const NodeType& group : nodes) taken.insert(group.own_names.begin(), group.own_names.end());
+  for (NodeType& group : nodes) make_new(group.name.text, "-zone");
+  for (const NodeType& group : nodes) taken.insert(group.name.text);
+  for (auto& link : network.links) {
+    make_new(link.name, "-link");
+    taken.insert(link.name);
+  }
 }
 
 LinkType link_type_of(const SimGridFile::Link& link, const Location& file) {
@@ -185,7 +208,13 @@ void add_simgrid_site(const SimGridSource& source, PlatformSpec& platform) {
   auto file = std::make_unique<SimGridFile>(screened.text, where, source.gateway,
                                             [&](const std::string& link) { return screened.bandwidths[link]; });
   std::vector<NodeType> nodes = node_types_of(source, file->hosts());
-  const auto network = std::make_shared<const FileRoutes>(std::move(file), where);
+  if (file->hosts().size() < screened.hosts) {
+    screened.warnings.push_back(where.message(
+        "warning", fmt::format("SimGrid makes only {} of its {} hosts; check each cluster's topo_parameters",
+                               file->hosts().size(), screened.hosts)));
+  }
+  const auto network = std::make_shared<FileRoutes>(std::move(file), where);
+  keep_names_apart(nodes, *network);
   Tier& tier = tier_named({as_part_name(screened.name), where}, platform);
   tier.nodes = std::move(nodes);
   tier.listed = network;

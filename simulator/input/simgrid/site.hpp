@@ -16,7 +16,7 @@ struct HostAdditions {
 
 struct SimGridSource {
   fs::path file;
-  std::string gateway;
+  Name gateway;
   std::vector<HostAdditions> additions;
 };
 

@@ -105,7 +105,10 @@ public:
     for (const DocumentPtr& name :
          extends->second->kind == Kind::list ? extends->second->items : std::vector{extends->second}) {
       if (name->kind != Kind::scalar) throw InputError(name->where, "extends must name a file, or a list of files");
-      base = merge(base, include(*name, section));
+      const DocumentPtr more = include(*name, section);
+      if (base->find("simgrid") && more->find("simgrid"))
+        throw InputError(name->where, "a platform can have only one SimGrid file");
+      base = merge(base, more);
     }
     result->entries.erase(extends);
     // A part that is given as a path replaces the base's whole.

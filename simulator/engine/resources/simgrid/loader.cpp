@@ -66,6 +66,15 @@ std::string route_between(const NetPoint* from, const NetPoint* to, const LinkNu
   return text;
 }
 
+void list_possible_gateways(const simgrid::s4u::Engine& engine) {
+  std::vector<std::string> fields{"no gateway"};
+  for (const NetPoint* point : engine.get_all_netpoints()) {
+    if (!point->is_netzone()) fields.push_back(point->get_name());
+  }
+  std::sort(fields.begin() + 1, fields.end());
+  write_fields(fields);
+}
+
 /// Returns the hosts in the order of the file.
 std::vector<const NetPoint*> load(simgrid::s4u::Engine& engine, const std::string& text) {
   if (memfd_create("platform", 0) != STDERR_FILENO + 1) throw std::runtime_error("there is no file descriptor for it");
@@ -95,8 +104,7 @@ int serve(const std::string& text, const std::string& gateway, const SimGridFile
   std::vector<const NetPoint*> ends = load(engine, text);
   for (const NetPoint* end : ends) describe(*engine.host_by_name(end->get_name()));
   ends.push_back(gateway.empty() && !ends.empty() ? ends[0] : engine.netpoint_by_name_or_null(gateway));
-  if (!gateway.empty() && (ends.back() == nullptr || ends.back()->is_netzone()))
-    throw std::runtime_error("the gateway " + in_quotes(gateway) + " is none of its hosts and routers");
+  if (!gateway.empty() && (ends.back() == nullptr || ends.back()->is_netzone())) list_possible_gateways(engine);
   LinkNumbers numbers;
   for (const simgrid::s4u::Link* link : engine.get_all_links()) {
     if (link->get_name() == "__loopback__") continue;

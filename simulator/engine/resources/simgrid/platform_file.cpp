@@ -16,11 +16,14 @@ constexpr std::chrono::seconds time_for_a_route(10);
 
 }  // namespace
 
-SimGridFile::SimGridFile(const std::string& text, Location file, const std::string& gateway,
-                         const WrittenBandwidth& written)
-    : file_(std::move(file)), loader_([&] { return loader::serve(text, gateway, written); }) {
+SimGridFile::SimGridFile(const std::string& text, Location file, const Name& gateway, const WrittenBandwidth& written)
+    : file_(std::move(file)),
+      loader_([&] { return loader::serve(text, gateway.text, written); }),
+      has_clusters_(text.find("<cluster") != std::string::npos) {
   for (std::string line = next_line(); !line.empty(); line = next_line()) {
     const std::vector<std::string> fields = split(line, loader::separator);
+    if (fields[0] == "no gateway")
+      throw InputError(gateway.where, unknown_name("host or router", gateway.text, {fields.begin() + 1, fields.end()}));
     if (fields[0] == "host") {
       hosts_.push_back(
           {fields[1], std::stod(fields[2]), std::stoul(fields[3]), fields[4], {fields.begin() + 5, fields.end()}});
@@ -55,7 +58,8 @@ std::string SimGridFile::next_line() {
     const std::string_view line = std::string_view(output).substr(read_, end - read_);
     read_ = end + 1;
     if (line.starts_with(loader::mark)) return std::string(line.substr(1));
-    if (complaints_.empty()) complaints_ = trim(line);
+    const bool has_cause = !complaints_.empty() && !complaints_.ends_with(':');
+    if (!has_cause && !line.starts_with('*')) complaints_ += (complaints_.empty() ? "" : " ") + std::string(trim(line));
   }
 }
 
@@ -67,10 +71,11 @@ void SimGridFile::fail(bool has_timed_out) {
   const char* doing = is_loaded_ ? "find a route in this file" : "load this file";
   if (complaints_.empty() || complaints_.starts_with("Segmentation") ||
       complaints_.find("Sanitizer") != std::string::npos) {
-    throw InputError(file_, fmt::format("SimGrid crashes when it tries to {}; check that each cluster's radical and "
-                                        "topo_parameters suit each other and its topology",
-                                        doing));
+    const char* advice = has_clusters_ ? "each cluster's radical and topo_parameters suit each other and its topology"
+                                       : "it has hosts, and routes that join all of a Dijkstra zone";
+    throw InputError(file_, fmt::format("SimGrid crashes when it tries to {}; check that {}", doing, advice));
   }
+  if (complaints_.ends_with("stoi")) complaints_ = "a cluster's topo_parameters lack a number";
   std::size_t line = 0;
   std::string_view cause = complaints_;
   if (const std::size_t at = cause.find(loader::path);

@@ -37,7 +37,7 @@ public:
   using WrittenBandwidth = std::function<std::string(const std::string& link)>;
 
   /// `gateway` is a host or a router, or empty for the first host.
-  SimGridFile(const std::string& text, Location file, const std::string& gateway, const WrittenBandwidth& written);
+  SimGridFile(const std::string& text, Location file, const Name& gateway, const WrittenBandwidth& written);
 
   /// In the order of the file.
   [[nodiscard]] const std::vector<Host>& hosts() const { return hosts_; }
@@ -53,6 +53,7 @@ private:
   Location file_;
   Process loader_;
   std::size_t read_ = 0;  // of the loader's output
+  bool has_clusters_;
   bool is_loaded_ = false;
   std::string complaints_;
   std::vector<Host> hosts_;
