@@ -157,6 +157,11 @@ struct Platform {
     const LinkType& type = type_of(channel);
     return type.cell.empty() && !type.fat_pipe && type.rate() != infinity;
   }
+  /// Whether the weights of transfers set their rates on it. On a fat pipe under TCP only the heaviest get all of it.
+  [[nodiscard]] bool is_weighed(ChannelId channel) const {
+    const LinkType& type = type_of(channel);
+    return is_wire(channel) || (network == Network::tcp && type.fat_pipe && type.rate() != infinity);
+  }
 
   /// The STDM fabric on which data between two devices needs a circuit, if any.
   [[nodiscard]] const Fabric* circuit_fabric(DeviceId from, DeviceId to) const {

@@ -48,6 +48,9 @@ PLATFORMS = {
     "two zones": (9, platform(cluster(4, router_id="a"), cluster(5, "d", 4, bw="10MBps", router_id="b"),
                               link("wan", "50MBps", "200ms"),
                               route("c", "d", "wan", kind="zoneRoute", gw_src="a", gw_dst="b"))),
+    "unequal on a fat pipe": (3, platform(hosts(3), link("a", "9MBps", "1ms"), link("b", "9MBps", "20ms"),
+                                          link("pipe", "1MBps", "0s", "FATPIPE"), route("node-0", "node-2", "pipe"),
+                                          route("node-1", "node-2", "b", "pipe"), route("node-0", "node-1", "a", "pipe"))),
     "a line": (3, platform(hosts(3), link("a", "1MBps"), link("b", "3MBps", "2ms"), route("node-0", "node-1", "a"),
                            route("node-1", "node-2", "b"), routing="Floyd")),
 }
@@ -148,6 +151,24 @@ class Reading(SimGridTest):
             got = self.run_scenario(all_to_all("p.xml", 3, "fair") | {"failures": {"parts": part, "at": "0.1 s"}})
             self.assertEqual(got["failed_hardware"], 1)
 
+    def test_a_host_keeps_a_name_that_its_zone_and_a_link_have_too(self):
+        self.write("p.xml", platform(hosts(1), '<host id="z" speed="1Gf"/>', link("z", "1MBps"), route("node-0", "z", "z")))
+        job = self.job("p.xml", {"device": "cpu", "time": "2 s"})
+        for part, failed in (("z/z", 0), ("z/z-link", 0), ("z/z-zone", 1)):
+            self.assertEqual(self.run_scenario(job | {"failures": {"parts": part, "at": "1 s"}})["failed_hardware"], failed)
+
+    def test_the_more_particular_entry_wins_in_any_order(self):
+        self.write("p.xml", platform(cluster(12)))
+        prices = {"z": 1, "c": 10, "node-1*": 100, "node-11": 1000}
+        for names in (list(prices), reversed(prices)):
+            added = {name: {"cpu": {"price": f"{prices[name]}/month"}} for name in names}
+            got = self.run_scenario(self.job({"extends": "p.xml", "hosts": added}, {"device": "cpu"}))
+            self.assertEqual(got["platform_price_per_month"], 9 * 10 + 2 * 100 + 1000)
+
+    def test_hosts_that_a_topology_has_no_place_for_are_named(self):
+        self.write("p.xml", platform(cluster(8, topology="TORUS", topo_parameters="2,2")))
+        self.assertIn("only 4 of its 8 hosts", self.kumosim("validate", "p.xml"))
+
     def test_what_is_not_carried_over_is_named_and_never_acted_on(self):
         settings = '<config><prop id="tracing" value="yes"/><prop id="tracing/filename" value="leak"/></config>\n'
         host = '<host id="h" speed="1Gf" speed_file="gone.txt">\n<prop id="rack" value="7"/><disk id="d" read_bw="1MBps" write_bw="1MBps"/></host>'
@@ -177,13 +198,16 @@ class Reading(SimGridTest):
                  (platform(hosts(2), link("a", "0Bps"), route("node-0", "node-1", "a")), "p.xml"),
                  (platform(cluster(5, topology="FAT_TREE", topo_parameters="2;4")), "p.xml"),
                  (platform(cluster(2_000_000_000)), "limit of 200000 hosts"),
+                 (platform(cluster(4)).replace("0-3", "0..3"), "should read like 7 or 0-15"),
+                 (platform(hosts(1)).replace(' version="4.1"', ""), "needs a version"),
+                 (platform(hosts(1)).replace(HEAD.splitlines()[1], ""), "needs <!DOCTYPE"),
                  (platform(hosts(1), routing="Vivaldi"), "Vivaldi")]
         for text, cause in cases:
             with self.subTest(cause):
                 self.assertIn(cause, self.kumosim("validate", self.write("p.xml", text), status=2))
         self.write("p.xml", platform(cluster(2)))
         self.assertIn("unknown host or zone", self.kumosim("validate", "p.xml", "--set", "hosts.nod={}", status=2))
-        self.assertIn("none of its hosts", self.kumosim("validate", "p.xml", "--set", "gateway=door", status=2))
+        self.assertIn("unknown host or router", self.kumosim("validate", "p.xml", "--set", "gateway=door", status=2))
 
     def test_hosts_with_no_route_take_no_flows(self):
         self.write("p.xml", platform(hosts(2)))

@@ -102,6 +102,15 @@ TEST_CASE("a fat pipe bounds each transfer alone") {
   check_ends(with(pipe, {"workload.applications.a.invocations={count: 2}", near_link + "bandwidth=null"}), {2, 2, 2});
 }
 
+TEST_CASE("under TCP links of a byte a second are shared like any others") {
+  const Changes slow{over_tcp, hub_link + "bandwidth=1 B/s", hub_link + "latency=1 us", near_link + "bandwidth=null",
+                     far_link + "bandwidth=0.125 B/s"};
+  // Their weights are 1 and 1 / 9, so the far one has a tenth until the near one ends, and then its own link's rate.
+  const double near_ends = 1e6 / 0.9;
+  const double far_ends = near_ends + (1e6 - 0.1 * near_ends) / 0.125;
+  check_ends(slow, {near_ends / 0.97, far_ends / 0.97});
+}
+
 TEST_CASE("a reserved flow that cuts through takes its time once") {
   const Changes reserving{hub_link + "bandwidth=1 MB/s", hub_link + "latency=1 s", flow_of_a + "bandwidth=0.5 MB/s"};
   const Changes cutting = with(reserving, {flow_of_a + "forwarding=cut-through"});

@@ -96,7 +96,7 @@ bool ContendedFlows::begin_as_pattern(std::size_t generation) {
 void ContendedFlows::begin_by_route(Transfer& transfer) {
   PreparedRoute& route = *transfer.route;
   Bundle& bundle = route.bundle != PreparedRoute::no_bundle ? bundles_.all()[route.bundle] : new_bundle(route, nullptr);
-  if (shortcuts_) route.bundle = bundle.index;
+  if (shortcuts_ && !route.weighs_singly) route.bundle = bundle.index;
   join(bundle, transfer, progress_of(bundle));
 }
 
@@ -177,19 +177,17 @@ SimGridSolver::Pace ContendedFlows::pace_of(const PreparedRoute& route) const {
   SimGridSolver::Pace pace;
   double seconds_a_byte = 0;
   for (const ChannelId channel : route.limited) {
-    const bool is_fat_pipe = platform_.type_of(channel).fat_pipe;
-    if (is_fat_pipe) pace.bound = std::min(pace.bound, links_.unreserved(channel));
-    if (route.tcp && (is_fat_pipe || platform_.is_wire(channel))) seconds_a_byte += 1 / links_.unreserved(channel);
+    if (platform_.is_weighed(channel)) {
+      seconds_a_byte += 1 / links_.unreserved(channel);
+    } else if (platform_.type_of(channel).fat_pipe) {
+      pace.bound = std::min(pace.bound, links_.unreserved(channel));
+    }
   }
   if (!route.tcp) return pace;
-  for (const ChannelId channel : route.back()) {
-    if (platform_.type_of(channel).fat_pipe && links_.unreserved(channel) > 0)
-      pace.bound = std::min(pace.bound, links_.unreserved(channel) / tcp::acknowledgements);
-  }
   constexpr double usual_penalty = 0x1p-12;  // gives weights near 1
   const double latency = links_.latency(*route.channels);
   pace.weight = usual_penalty / tcp::penalty(latency, seconds_a_byte);
-  pace.bound = std::min(pace.bound, tcp::window_limit(latency));
+  pace.bound = tcp::window_limit(latency);
   pace.factor = tcp::bandwidth_factor;
   return pace;
 }

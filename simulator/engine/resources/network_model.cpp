@@ -67,7 +67,7 @@ void NetworkModel::prepare_for_tcp(PreparedRoute& route) const {
   PreparedRoute::Tcp& tcp = *route.tcp;
   tcp.there.assign(route.limited.begin(), route.limited.end());
   for (const ChannelId channel : way_back(platform_, *route.channels)) {
-    if (platform_.is_wire(channel) || platform_.type_of(channel).fat_pipe) tcp.back.push_back(channel);
+    if (platform_.is_weighed(channel)) tcp.back.push_back(channel);
   }
   tcp.footprint = tcp.there;
   tcp.footprint.insert(tcp.footprint.end(), tcp.back.begin(), tcp.back.end());
@@ -75,6 +75,8 @@ void NetworkModel::prepare_for_tcp(PreparedRoute& route) const {
     const LinkType& type = platform_.type_of(channel);
     if (type.rate() == infinity && !type.trace.empty()) tcp.footprint.push_back(channel);
   }
+  const auto is_fat_pipe = [&](ChannelId channel) { return platform_.type_of(channel).fat_pipe; };
+  route.weighs_singly = std::ranges::any_of(tcp.footprint, is_fat_pipe);
   if (tcp.there.empty()) tcp.there.push_back(route.channels->front());
 }
 

@@ -23,9 +23,10 @@ struct PreparedRoute {
 
   SmallVector<ChannelId, 2> limited;  ///< its channels that have a bandwidth, and after them the cells of any stations
   double latency = 0;
-  double shared_bytes = 0;    ///< carried by shared transfers that are no longer under way
-  bool delay_varies = false;  ///< with the time or the size
-  bool is_plain = true;       ///< a closed form may hold for its shared transfers
+  double shared_bytes = 0;     ///< carried by shared transfers that are no longer under way
+  bool delay_varies = false;   ///< with the time or the size
+  bool is_plain = true;        ///< a closed form may hold for its shared transfers
+  bool weighs_singly = false;  ///< two of its transfers do not share as one of twice the weight
   std::uint32_t bundle = no_bundle;
   const Route* channels = nullptr;
   std::unique_ptr<Tcp> tcp;

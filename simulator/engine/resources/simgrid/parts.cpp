@@ -55,7 +55,7 @@ SimGridParts::Channel& SimGridParts::channel(ChannelId id) {
 
 SimGridParts::Link* SimGridParts::shared_link(ChannelId id) {
   Link*& link = channel(id).link;
-  if (link == nullptr) link = world_.link(name_of(id));
+  if (link == nullptr) link = platform_.type_of(id).fat_pipe ? world_.fat_pipe(name_of(id)) : world_.link(name_of(id));
   const double bandwidth = links_.unreserved(id) / bytes_a_unit;
   if (link->get_bandwidth() != bandwidth) link->set_bandwidth(bandwidth);
   return link;
@@ -67,10 +67,10 @@ const SimGridWorld::Way& SimGridParts::way(std::span<const ChannelId> there, std
   way_.sender = channel(there.front()).sender;
   way_.receiver = channel(there.back()).receiver;
   for (const ChannelId id : there) {
-    if (platform_.is_wire(id)) way_.there.push_back(shared_link(id));
+    if (platform_.is_weighed(id)) way_.there.push_back(shared_link(id));
   }
   for (const ChannelId id : back) {
-    if (platform_.is_wire(id) && links_.unreserved(id) > 0) way_.back.push_back(shared_link(id));
+    if (links_.unreserved(id) > 0) way_.back.push_back(shared_link(id));
   }
   usage_ = static_cast<double>(way_.there.size() + way_.back.size());
   bool is_first = true;

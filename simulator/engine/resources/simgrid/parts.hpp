@@ -18,7 +18,8 @@ public:
 
   SimGridParts(const Platform& platform, const Links& links);
 
-  /// Over the links with what reservations leave of them. Fat pipes are left out, since they only bound a flow.
+  /// Over the links with what reservations leave of them. On the fair network fat pipes are left out, since
+  /// they only bound a flow.
   const SimGridWorld::Way& way(std::span<const ChannelId> there, std::span<const ChannelId> back);
   /// Over a link that it has to itself, in a channel. Give that back when it is done.
   const SimGridWorld::Way& private_way(ChannelId channel, const char* kind, double rate);

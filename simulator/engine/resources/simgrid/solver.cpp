@@ -2,14 +2,19 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "engine/resources/simgrid/parts.hpp"
+#include "model/tcp.hpp"
 
 namespace kumosim {
 
 class SimGridSolver::State {
 public:
   State(const Platform& platform, const Links& links, Agenda& agenda)
-      : agenda_(agenda), world_(SimGridWorld::get()), parts_(platform, links) {
+      : agenda_(agenda),
+        world_(SimGridWorld::get()),
+        parts_(platform, links),
+        least_load_(platform.network == Network::tcp ? tcp::acknowledgements : 1) {
     SimGridWorld::set_acknowledgements(platform.network == Network::tcp);
   }
   State(const State&) = delete;
@@ -113,7 +118,24 @@ private:
     moving_ += static_cast<std::size_t>(static_cast<int>(weight > 0) - static_cast<int>(entry.weight > 0));
     usage_ = moving_ == 0 ? 0 : usage_ + (weight - entry.weight) * entry.usage_a_weight;
     entry.weight = weight;
-    world_.keep_precision_for(usage_, moving_);
+    if (weight > 0) lightest_ = std::min(lightest_, weight);
+    if (moving_ > 0 && !keep_precision()) refresh_weights();
+  }
+
+  bool keep_precision() { return world_.keep_precision_for(usage_, moving_, lightest_ * least_load_); }
+
+  /// The lightest may have ended, and the sum keeps the rounding of heavy ones that have.
+  void refresh_weights() {
+    usage_ = 0;
+    lightest_ = infinity;
+    for (const Entry& entry : entries_) {
+      usage_ += entry.weight * entry.usage_a_weight;
+      if (entry.weight > 0) lightest_ = std::min(lightest_, entry.weight);
+    }
+    if (keep_precision()) return;
+    throw InputError({},
+                     "the routes of transfers under way differ too much in latency and bandwidth for SimGrid to "
+                     "weigh them against each other; use simulation.network: fair");
   }
 
   void stop(Entry& entry) {
@@ -165,12 +187,14 @@ private:
   Agenda& agenda_;
   SimGridWorld& world_;
   SimGridParts parts_;
+  double least_load_;  // on a link, for each unit of a flow's weight
   std::vector<Entry> entries_;
   std::vector<Work> unused_;
   std::unordered_map<SimGridWorld::Action*, Work> running_;
   std::size_t moving_ = 0;
   double usage_ = 0;
-  double offset_ = 0;  // of SimGrid's clock from the agenda's
+  double lightest_ = infinity;  // no weight is below it
+  double offset_ = 0;           // of SimGrid's clock from the agenda's
   double caught_up_at_ = -1;
   double next_end_ = 0;
   Agenda::Handle ending_;

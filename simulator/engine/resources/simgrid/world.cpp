@@ -87,6 +87,14 @@ SimGridWorld::Link* SimGridWorld::link(const std::string& name) {
   return link;
 }
 
+SimGridWorld::Link* SimGridWorld::fat_pipe(const std::string& name) {
+  const std::string unique = "fat pipe/" + name;
+  Link*& link = links_[unique];
+  if (link != nullptr) return link;
+  link = simgrid_version::add_link(*zone_, unique, {1})->set_sharing_policy(Link::SharingPolicy::FATPIPE)->seal();
+  return link;
+}
+
 SimGridWorld::Link* SimGridWorld::cell(const std::string& name, const std::vector<double>& rates) {
   Link*& link = cells_[{name, rates}];
   if (link != nullptr) return link;
@@ -99,12 +107,16 @@ void SimGridWorld::set_acknowledgements(bool are_sent) { s4u::Engine::set_config
 
 /// The solver takes the weights off a link one by one, and aborts if rounding leaves more than the precision. It also
 /// overlooks weights below the precision, so that is kept near what rounding can leave.
-void SimGridWorld::keep_precision_for(double usage, std::size_t terms) {
+bool SimGridWorld::keep_precision_for(double usage, std::size_t terms, double lightest) {
   const double steps = std::max(64.0, static_cast<double>(terms));
-  const double needed = std::max(1e-12, usage * steps * std::numeric_limits<double>::epsilon());
-  if (needed <= work_precision_ && work_precision_ <= 16 * needed) return;
-  work_precision_ = 2 * needed;
+  const double least = usage * steps * std::numeric_limits<double>::epsilon();
+  constexpr double usual = 1e-12;
+  const double most = std::min(lightest / 2, 32 * std::max(usual, least));
+  if (least <= work_precision_ && work_precision_ <= most) return true;
+  if (least > most) return false;
+  work_precision_ = std::min(most, std::max(usual, 2 * least));
   s4u::Engine::set_config(simgrid_version::work_precision, work_precision_);
+  return true;
 }
 
 SimGridWorld::Action* SimGridWorld::communicate(const Way& way) {

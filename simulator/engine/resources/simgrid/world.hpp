@@ -34,13 +34,15 @@ public:
   /// Its speed is 1.
   Host* host(const std::string& name);
   Link* link(const std::string& name);
+  Link* fat_pipe(const std::string& name);
   /// The rates of a cell's stations are fixed, so other rates make another link.
   Link* cell(const std::string& name, const std::vector<double>& rates);
 
   /// Whether communications take a share of the way back.
   static void set_acknowledgements(bool are_sent);
-  /// `usage` bounds the sum of all actions' weights on any one link or host, and `terms` the summands.
-  void keep_precision_for(double usage, std::size_t terms);
+  /// `usage` bounds the sum of all actions' weights on any one link or host, and `terms` the summands. Returns false if
+  /// the solver would overlook the `lightest` of them.
+  bool keep_precision_for(double usage, std::size_t terms, double lightest);
 
   /// The action has no weight and no amount yet, and so stands still. It lives until it is dropped.
   Action* communicate(const Way& way);
