@@ -57,6 +57,11 @@ public:
 private:
   [[nodiscard]] const SimulationSettings& settings() const { return evidence_.scenario.settings; }
 
+  [[nodiscard]] bool has_moved(const Request& request) const {
+    return std::ranges::any_of(evidence_.scenario.workload.source_moves,
+                               [&](const SourceMove& move) { return move.to == request.source; });
+  }
+
   [[nodiscard]] bool has_its_cause(const InvocationEvent& event) const {
     const Workload& workload = evidence_.scenario.workload;
     const Deployment& deployment = *evidence_.deployments[event.request];
@@ -66,14 +71,15 @@ private:
     if (asked.serving.fallback_id.valid())
       retries = std::min(retries, workload.applications[asked.serving.fallback_id].serving.retries);
     const bool met_a_failure = !evidence_.failed.empty() || evidence_.last_recovery >= event.arrived;
-    const bool may_be_cut_off = asked.load.invocations.has_origins();
+    const bool has_origins = asked.load.invocations.has_origins();
+    const bool may_be_cut_off = has_origins || has_moved(deployment.request);
     if (event.retries > 0 && !met_a_failure && !may_be_cut_off) return false;
     switch (event.failure) {
       case Failure::hardware:
         return (met_a_failure || may_be_cut_off) && (event.retries >= retries || deployment.has_left());
       case Failure::unavailable:
         if (event.ended > event.arrived && retries > 0) return false;  // it should wait for the repair
-        return may_be_cut_off || std::ranges::none_of(deployment.replicas, &ReplicaStatus::is_working);
+        return has_origins || std::ranges::none_of(deployment.replicas, &ReplicaStatus::is_working);
       case Failure::deployment_ended:
         return deployment.has_left();
       case Failure::queue_full:

@@ -186,6 +186,7 @@ void Cluster::apply(const change::SetMoving& set) {
 void Cluster::apply(const change::Break& broken) {
   set_state(broken.request, broken.replica, State::broken);
   serving_.close(broken.request, broken.replica);
+  if (broken.cause == change::Break::Cause::source_moved) serving_.lose_source(broken.request, broken.replica);
   tell<&Listener::broke>(broken);
 }
 

@@ -54,6 +54,7 @@ Connections::Reservations Connections::connect(ServingContext& context, const De
     const Fabric* fabric = circuit_fabric_of(context.platform, graph, replica, connection);
     PreparedRoute& route = context.network.prepare(replica.routes[connection]);
     Own& own = own_[connection];
+    own.is_lost = false;
     if (fabric == nullptr && own.route == &route) continue;
     if (own.reservation) dropped.push_back(std::move(own.reservation));
     own.has_source = joined.has_source();
@@ -80,6 +81,10 @@ void Connections::give_up_room(NetworkModel& network) {
   for (const Own& own : own_) {
     if (own.reservation) network.give_up(*own.reservation);
   }
+}
+
+void Connections::lose_source() {
+  for (Own& own : own_) own.is_lost = own.has_source;
 }
 
 const std::vector<double>& Connections::leads(const Invocation& invocation) {

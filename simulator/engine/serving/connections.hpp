@@ -25,11 +25,13 @@ public:
   /// until their transfers have been cancelled.
   Reservations connect(ServingContext& context, const Deployment& deployment, std::size_t replica);
   void give_up_room(NetworkModel& network);
+  /// No route from or to the source works until it is connected again.
+  void lose_source();
 
   [[nodiscard]] Access access(std::size_t connection, const Invocation& invocation) {
     const Own& own = own_[connection];
     if (own.reservation || !own.has_source || !invocation.origin_site.valid())
-      return {own.route, own.reservation.get()};
+      return own.is_lost ? Access{} : Access{own.route, own.reservation.get()};
     return {approach(invocation.origin()).routes[connection], nullptr};
   }
   [[nodiscard]] bool is_reached_from(const Place& origin) { return approach(origin).works; }
@@ -47,6 +49,7 @@ private:
     PreparedRoute* route = nullptr;
     std::unique_ptr<Reservation> reservation;
     bool has_source = false;
+    bool is_lost = false;
   };
   /// From one origin.
   struct Approach {

@@ -88,6 +88,12 @@ std::list<Invocation> ReplicaServer::close() {
   return std::exchange(queue_->invocations, {});
 }
 
+void ReplicaServer::lose_source() {
+  connections_.lose_source();
+  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(false);
+  resume_transfers_soon();
+}
+
 void ReplicaServer::give_up_room() {
   for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) tasks_[instance].give_up_room();
   connections_.give_up_room(context_->network);

@@ -59,6 +59,7 @@ public:
   std::list<Invocation> close();
   /// Its runs and transfers become leftovers.
   void give_up_room();
+  void lose_source();
 
   // The ways in which an attempt ends.
   void complete(Attempt& attempt);

@@ -36,6 +36,10 @@ void Serving::close(RequestId request, std::size_t replica) {
   if (Service* service = find(request)) service->dispatcher.close(replica);
 }
 
+void Serving::lose_source(RequestId request, std::size_t replica) {
+  if (Service* service = find(request)) service->dispatcher.server(replica)->lose_source();
+}
+
 void Serving::stop(RequestId request, std::size_t replica) {
   Service* service = find(request);
   if (service == nullptr) return;

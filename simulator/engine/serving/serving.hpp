@@ -33,6 +33,8 @@ public:
   void resume(RequestId request, std::size_t replica);
   /// It takes no more invocations until it is moved.
   void close(RequestId request, std::size_t replica);
+  /// Its routes from and to the source are gone. Unless it is moved at once, what needs them fails.
+  void lose_source(RequestId request, std::size_t replica);
   /// Its invocations in progress go on as leftovers: with what others leave of the room that it had.
   void stop(RequestId request, std::size_t replica);
   /// Call once all its replicas have stopped for good.

@@ -54,7 +54,7 @@ void declare_link_keys(Value& value, LinkType& link) {
   value.key("bandwidth", "Each way. Without one a link is free and instant.",
             positive(link.bandwidth, Unit::bandwidth));
   value.key("latency", "Added to each transfer.", link.latency, Unit::time);
-  value.key("price", "Of the whole link; a reservation pays its share.", link.price, Unit::price);
+  value.key("price", "Of all its bandwidth in one direction; a reservation pays its share.", link.price, Unit::price);
   value.key("efficiency", "The share of the bandwidth that carries payload.", portion(link.efficiency));
   value.choice("duplex", "With `half`, both directions share the bandwidth.", link.half_duplex, {"full", "half"});
   value.key("fat_pipe", "Each shared transfer can have all of the bandwidth, as through a switch's backplane.",
