@@ -10,7 +10,8 @@ def network(bench: Bench) -> None:
     heading("Networks against plain SimGrid", "traffic", "platform", "network", "kumosim", "SimGrid", "ratio", "target",
             "simulated time, ours and SimGrid's")
     bench.once("g++", "-O2", "-std=c++17", "-w", ROOT / "scripts/peers/plain_simgrid.cpp", "-lsimgrid", "-o", "plain")
-    cases = (("ring-all-reduce", "fat-tree-256", 256, "fair", "20x"), ("ring-all-reduce", "fat-tree-256", 256, "tcp", ""),
+    cases = (("ring-all-reduce", "fat-tree-256", 256, "fair", "20x"),
+             ("ring-all-reduce", "fat-tree-256", 256, "tcp", ""),
              ("all-to-all", "backbone-24", 24, "tcp", "1x"), ("all-to-all", "torus-64", 64, "tcp", "1x"),
              ("all-to-all", "torus-64", 64, "fair", "1x"), ("all-to-all", "fat-tree-256", 256, "tcp", "1x"))
     for pattern, platform, hosts, model, target in cases:

@@ -22,7 +22,8 @@ def scale(bench: Bench) -> None:
     report("the same in racks of 16", bench.run("bench/terasort-256", racks), "1 s")
     staggered = "workload.applications.terasort.tasks.map.time={uniform: [2 s, 3 s]}"
     report("the same with senders that start over a second", bench.run("bench/terasort-256", staggered), "")
-    report("1,000 steps of training on 64 GPUs", bench.run("training", "workload.applications.training.repeat=1000"), "")
+    steps = "workload.applications.training.repeat=1000"
+    report("1,000 steps of training on 64 GPUs", bench.run("training", steps), "")
     report("a million invocations on 34 pods", bench.run("catapult-34-pods"), "10 s")
     for queue in ("fcfs", "easy", "conservative"):
         report(f"10,000 queued jobs on 16x16, {queue}", bench.run("bench/fic-queue", f"policies.queue={queue}"), "10 s")

@@ -50,7 +50,8 @@ PLATFORMS = {
                               route("c", "d", "wan", kind="zoneRoute", gw_src="a", gw_dst="b"))),
     "unequal on a fat pipe": (3, platform(hosts(3), link("a", "9MBps", "1ms"), link("b", "9MBps", "20ms"),
                                           link("pipe", "1MBps", "0s", "FATPIPE"), route("node-0", "node-2", "pipe"),
-                                          route("node-1", "node-2", "b", "pipe"), route("node-0", "node-1", "a", "pipe"))),
+                                          route("node-1", "node-2", "b", "pipe"),
+                                          route("node-0", "node-1", "a", "pipe"))),
     "a line": (3, platform(hosts(3), link("a", "1MBps"), link("b", "3MBps", "2ms"), route("node-0", "node-1", "a"),
                            route("node-1", "node-2", "b"), routing="Floyd")),
 }
@@ -88,11 +89,13 @@ class Tcp(SimGridTest):
             expected = self.time_of_all_to_all(self.write("p.xml", text), [f"node-{n}" for n in range(count)])
             for shortcuts in ("true", "false"):
                 with self.subTest(name, shortcuts=shortcuts):
-                    got = self.run_scenario(all_to_all("p.xml", count, "tcp"), "--set", f"simulation.shortcuts={shortcuts}")
+                    setting = f"simulation.shortcuts={shortcuts}"
+                    got = self.run_scenario(all_to_all("p.xml", count, "tcp"), "--set", setting)
                     self.assertAlmostEqual(got["makespan_s"] / expected, 1, delta=1e-4)
 
     def test_a_wifi_zone_is_simgrids(self):
-        cell = '<prop id="access_point" value="ap"/>' + hosts(3) + '<router id="ap"/>' + link("air", "8Mbps", policy="WIFI")
+        air = link("air", "8Mbps", policy="WIFI")
+        cell = '<prop id="access_point" value="ap"/>' + hosts(3) + '<router id="ap"/>' + air
         self.write("p.xml", platform(cell, routing="WIFI"))
         names = [f"node-{n}" for n in range(3)]
         expected = self.time_of_all_to_all("p.xml", names, [f"rate air {name} 0" for name in names])
@@ -104,16 +107,21 @@ class Tcp(SimGridTest):
         server = '<zone id="room" routing="Full"><host id="node-2" speed="1Gf"/></zone>'
         wire = [link("wire", "100MBps"), route("cell", "room", "wire", kind="zoneRoute", gw_src="ap", gw_dst="node-2")]
         self.write("p.xml", platform(*cell, server, *wire))
-        lines = ["rate air node-0 0", "rate air node-1 1", "send node-0 node-2 9000000", "send node-1 node-2 2000000", "run"]
-        sites = {"top": {"nodes": {"n": {"nic": {"bandwidth": "100 MB/s"}, "devices": {"kind": "cpu", "sharing": "time-shared"}}}},
+        lines = ["rate air node-0 0", "rate air node-1 1",
+                 "send node-0 node-2 9000000", "send node-1 node-2 2000000", "run"]
+        node = {"nic": {"bandwidth": "100 MB/s"}, "devices": {"kind": "cpu", "sharing": "time-shared"}}
+        sites = {"top": {"nodes": {"n": node}},
                  "near": {"uplink": {"to": "top", "bandwidth": "6 MB/s", "wifi": True}},
                  "far": {"uplink": {"to": "top", "bandwidth": "1 MB/s", "wifi": True}}}
-        upload = {"tasks": {"t": {"device": "cpu"}}, "flows": {"from": "source", "to": "t", "size": {"per_input": "100%"}}}
-        workload = {"applications": {"a": upload | {"input": "9 MB"}, "b": upload | {"input": "2 MB"}}, "invocations": {"count": 1},
+        upload = {"tasks": {"t": {"device": "cpu"}},
+                  "flows": {"from": "source", "to": "t", "size": {"per_input": "100%"}}}
+        workload = {"applications": {"a": upload | {"input": "9 MB"}, "b": upload | {"input": "2 MB"}},
+                    "invocations": {"count": 1},
                     "requests": [{"application": "a", "source": "near"}, {"application": "b", "source": "far"}]}
         for network, settings in (("fair", FAIR), ("tcp", [])):
             expected = [seconds for seconds, _ in self.witness("p.xml", lines, *settings, FINE)]
-            got = self.run_scenario({"platform": {"sites": sites}, "workload": workload, "simulation": {"network": network}})
+            scenario = {"platform": {"sites": sites}, "workload": workload, "simulation": {"network": network}}
+            got = self.run_scenario(scenario)
             self.assertAlmostEqual(got["makespan_s"], max(expected), delta=1e-6)
             self.assertAlmostEqual(got["mean_response_time_s"], sum(expected) / 2, delta=1e-6)
 
@@ -152,10 +160,12 @@ class Reading(SimGridTest):
             self.assertEqual(got["failed_hardware"], 1)
 
     def test_a_host_keeps_a_name_that_its_zone_and_a_link_have_too(self):
-        self.write("p.xml", platform(hosts(1), '<host id="z" speed="1Gf"/>', link("z", "1MBps"), route("node-0", "z", "z")))
+        namesakes = '<host id="z" speed="1Gf"/>' + link("z", "1MBps")
+        self.write("p.xml", platform(hosts(1), namesakes, route("node-0", "z", "z")))
         job = self.job("p.xml", {"device": "cpu", "time": "2 s"})
         for part, failed in (("z/z", 0), ("z/z-link", 0), ("z/z-zone", 1)):
-            self.assertEqual(self.run_scenario(job | {"failures": {"parts": part, "at": "1 s"}})["failed_hardware"], failed)
+            got = self.run_scenario(job | {"failures": {"parts": part, "at": "1 s"}})
+            self.assertEqual(got["failed_hardware"], failed)
 
     def test_the_more_particular_entry_wins_in_any_order(self):
         self.write("p.xml", platform(cluster(12)))
@@ -171,9 +181,11 @@ class Reading(SimGridTest):
 
     def test_what_is_not_carried_over_is_named_and_never_acted_on(self):
         settings = '<config><prop id="tracing" value="yes"/><prop id="tracing/filename" value="leak"/></config>\n'
-        host = '<host id="h" speed="1Gf" speed_file="gone.txt">\n<prop id="rack" value="7"/><disk id="d" read_bw="1MBps" write_bw="1MBps"/></host>'
+        host = ('<host id="h" speed="1Gf" speed_file="gone.txt">\n<prop id="rack" value="7"/>'
+                '<disk id="d" read_bw="1MBps" write_bw="1MBps"/></host>')
         self.write("p.xml", platform(host).replace("<zone", settings + "<zone"))
-        console = self.kumosim("run", self.write("s.yaml", json.dumps(self.job("p.xml", {"device": "cpu"}))), "--out", "out")
+        scenario = self.write("s.yaml", json.dumps(self.job("p.xml", {"device": "cpu"})))
+        console = self.kumosim("run", scenario, "--out", "out")
         for line, what in ((4, "<config>"), (6, "speed_file"), (7, 'the property "rack"'), (7, "<disk>")):
             self.assertIn(f"p.xml:{line}:1: warning: not carried over: {what}", console)
         self.assertFalse((self.dir / "leak").exists())
@@ -188,7 +200,8 @@ class Reading(SimGridTest):
         self.assertEqual(self.summary("again"), expected)
 
     def test_bad_files_get_their_cause(self):
-        cases = [((ROOT / "tests/cases/network/crashes-simgrid.xml").read_text(), "p.xml:3:1: error: SimGrid crashes on"),
+        crashing = (ROOT / "tests/cases/network/crashes-simgrid.xml").read_text()
+        cases = [(crashing, "p.xml:3:1: error: SimGrid crashes on"),
                  (platform("<host id='a' speed='1Gf'>"), "not valid XML"),
                  ("<graphml/>", "not a SimGrid platform"),
                  (platform(), "no hosts"),
@@ -241,7 +254,8 @@ class Exporting(SimGridTest):
             count, text = PLATFORMS[name]
             expected = self.time_of_all_to_all(self.write("p.xml", text), [f"node-{n}" for n in range(count)])
             self.write("s.yaml", json.dumps(all_to_all("p.xml", count, "tcp")))
-            self.assertAlmostEqual(self.time_of_all_to_all("xml/platform.xml", self.export("s.yaml")), expected, delta=1e-6)
+            got = self.time_of_all_to_all("xml/platform.xml", self.export("s.yaml"))
+            self.assertAlmostEqual(got, expected, delta=1e-6)
 
     def test_routes_between_sites_are_those_of_least_latency(self):
         box = {"nodes": {"n": {"nic": {"bandwidth": "4 MB/s"}, "devices": {"kind": "cpu"}}}}

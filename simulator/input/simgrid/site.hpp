@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files.hpp"
 #include "model/platform_spec.hpp"
 
 namespace kumosim {

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/process.hpp"
+#include "core/schema.hpp"
 #include "core/small_vector.hpp"
 
 namespace kumosim {
