@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -109,7 +110,49 @@ private:
   std::size_t destination_ = 0;
 };
 
+/// A board's number once those dimensions of its grid are turned round whose bits are set.
+std::size_t mirror_image(const Topology& topology, std::size_t board, std::size_t mirrored) {
+  std::size_t image = 0;
+  std::size_t stride = 1;
+  for (const std::size_t size : topology.grid().sizes) {
+    const std::size_t place = board / stride % size;
+    image += stride * (mirrored % 2 == 1 ? size - 1 - place : place);
+    stride *= size;
+    mirrored /= 2;
+  }
+  return image;
+}
+
+std::optional<Circuits> route_in_board_order(const SlotDemands& demands, SlotTable table, std::size_t mirrored) {
+  std::vector<std::array<std::size_t, 3>> order;
+  for (std::size_t i = 0; i < demands.size(); ++i) {
+    order.push_back({mirror_image(table.topology(), demands[i].source, mirrored),
+                     mirror_image(table.topology(), demands[i].destinations[0], mirrored), i});
+  }
+  std::ranges::sort(order);
+  Circuits circuits(demands.size());
+  for (const auto& [source, destination, i] : order) {
+    std::optional<Circuit> circuit = first_fit_in_dimension_order(demands[i], table);
+    if (!circuit) return {};
+    circuits[i] = std::move(*circuit);
+    table.take(demands[i], circuits[i]);
+  }
+  return circuits;
+}
+
 }  // namespace
+
+std::vector<SlotRouter> board_order_routers(const Topology& topology) {
+  constexpr std::size_t most_mirrors = 4;
+  const std::size_t axes = topology.grid().sizes.size();
+  std::vector<SlotRouter> routers;
+  for (std::size_t mirrored = 0; axes > 0 && mirrored < 1U << std::min(axes, most_mirrors); ++mirrored) {
+    routers.emplace_back([mirrored](const SlotDemands& demands, SlotTable table) {
+      return route_in_board_order(demands, std::move(table), mirrored);
+    });
+  }
+  return routers;
+}
 
 std::optional<Circuits> route_in_dimension_order(const SlotDemands& demands, SlotTable table) {
   Circuits circuits;

@@ -109,10 +109,13 @@ bool decide_one_fewer(const Topology& topology, const SlotDemands& demands, Slot
 SlotPlan minimise_slots(const Topology& topology, const SlotDemands& demands) {
   SlotPlan plan{route_with_any_slots(topology, demands, route_in_dimension_order), count_slot_bound(topology, demands)};
   const auto open = [&] { return slots_used(plan.circuits) > plan.lower_bound; };
-  if (!open()) return plan;
-  if (Circuits other = route_with_any_slots(topology, demands, route_longest_first);
-      slots_used(other) < slots_used(plan.circuits))
-    plan.circuits = std::move(other);
+  std::vector<SlotRouter> others = board_order_routers(topology);
+  others.insert(others.begin(), route_longest_first);
+  for (const SlotRouter& router : others) {
+    if (!open()) return plan;
+    Circuits other = route_with_any_slots(topology, demands, router);
+    if (slots_used(other) < slots_used(plan.circuits)) plan.circuits = std::move(other);
+  }
   // Up to half a second of search, or a few seconds for thousands of flows.
   double work = demands.size() > 3000 ? 1e8 : std::clamp(6e4 * static_cast<double>(demands.size()), 2e6, 2e7);
   while (open()) {

@@ -11,6 +11,9 @@ using SlotRouter = std::function<std::optional<Circuits>(const SlotDemands&, Slo
 
 /// Routes along x, then y (on other shapes, by the first port that leads nearer), in the first free slot.
 std::optional<Circuits> route_in_dimension_order(const SlotDemands& demands, SlotTable table);
+/// The same with the demands in the order of their boards, however they are given: a router for each mirror image of a
+/// grid, up to 16.
+std::vector<SlotRouter> board_order_routers(const Topology& topology);
 /// Routes the longest demands first, each in the first slot that has any shortest path free.
 std::optional<Circuits> route_longest_first(const SlotDemands& demands, SlotTable table);
 /// Lets demands take detours and push each other out of their slots until all have one, or the work is spent.
