@@ -3,23 +3,30 @@
 namespace kumosim {
 namespace {
 
-/// Places every request in turn. Returns the sites at which one was turned away for lack of slots.
+/// Returns the request's best placement. If it has none, notes the sites that turn it away for lack of slots.
+std::optional<Placement> place_or_note(const Request& request, const ClusterView& view, std::set<SiteId>& sites) {
+  Decision decision = place_at_best(request, view);
+  if (decision.placement) return std::move(decision.placement);
+  std::vector<Obstacle> obstacles;
+  view.planner.candidates(request, view.ledger, &obstacles);
+  for (const Obstacle& obstacle : obstacles) {
+    if (obstacle.kind == Obstacle::Kind::slots_full) sites.insert(obstacle.site);
+  }
+  return {};
+}
+
+/// Places every request in turn, and each kind of request alone, since it may come when the others have left.
 std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
   const EmptyPlatform empty(scenario);
   Ledger ledger = empty.planner().empty_ledger();
-  const ClusterView view = empty.view(ledger);
   std::set<SiteId> sites;
+  std::set<RequestShape> tried_alone;
   for (const Request& request : scenario.workload.requests) {
-    if (!ledger.may_fit(scenario.workload.application_of(request).least_claim)) continue;
-    if (const Decision decision = place_at_best(request, view); decision.placement) {
-      ledger.reserve(decision.placement->claims);
-      continue;
-    }
-    std::vector<Obstacle> obstacles;
-    empty.planner().candidates(request, ledger, &obstacles);
-    for (const Obstacle& obstacle : obstacles) {
-      if (obstacle.kind == Obstacle::Kind::slots_full) sites.insert(obstacle.site);
-    }
+    const Application& application = scenario.workload.application_of(request);
+    if (application.instance_count() > 1 && tried_alone.insert(request.shape()).second)
+      place_or_note(request, empty.view(empty.planner().empty_ledger()), sites);
+    if (!ledger.may_fit(application.least_claim)) continue;
+    if (const auto placement = place_or_note(request, empty.view(ledger), sites)) ledger.reserve(placement->claims);
   }
   return sites;
 }
@@ -49,7 +56,7 @@ EmptyPlatform::Offers EmptyPlatform::offers_for(const Request& request) {
                          is_free(*platform.links[site.uplink].type);
   const auto [entry, is_new] =
       offers_.try_emplace({request.application, passes_on ? platform.sites.size() + site.parent : request.source.site,
-                           request.source.node, request.pin.site, request.pin.node, request.input});
+                           request.source.node, request.pin.site, request.pin.node, request.known_input()});
   if (is_new) entry->second = find_offers(request);
   return entry->second;
 }

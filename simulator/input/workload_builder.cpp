@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/instants.hpp"
 #include "core/text.hpp"
 #include "input/tables/request_table.hpp"
@@ -75,6 +77,16 @@ void check_that_it_ends(const Workload& workload, const SimulationSettings& sett
   }
 }
 
+/// Rows without a size have the request's or the application's.
+void give_traced_inputs(Workload& workload) {
+  for (Request& request : workload.requests) {
+    const Application& application = workload.application_of(request);
+    const InvocationPlan& plan = application.load.invocations;
+    if (plan.sized_share == 0) continue;
+    request.traced_input = std::lerp(request.mean_input(application), plan.mean_size, plan.sized_share);
+  }
+}
+
 void number_requests(Workload& workload) {
   std::vector<std::string> own_ids(workload.own_ids.empty() ? 0 : workload.requests.size());
   for (std::size_t id = 0; id < workload.requests.size(); ++id) {
@@ -114,6 +126,7 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
   if (!std::ranges::is_sorted(workload.requests, {}, &Request::arrival))
     std::ranges::stable_sort(workload.requests, {}, &Request::arrival);
   number_requests(workload);
+  give_traced_inputs(workload);
   for (const WorkloadSpec::Move& move : spec.source_moves) {
     SourceMove& resolved = workload.source_moves.emplace_back(SourceMove{move.time, {}, {}});
     errors.attempt(move.from.where, [&] { resolved.from = find_place(platform, move.from.text); });

@@ -33,6 +33,8 @@ struct InvocationPlan {
   Name from;
   std::function<std::unique_ptr<TimeStream>()> open_trace;
   double trace_span = 0;
+  double sized_share = 0;  ///< of the rows of its trace that are used, those that have an input size
+  double mean_size = 0;    ///< of those
   Location where;
 
   // Set by Application::prepare().

@@ -51,15 +51,20 @@ struct Request {
   double estimate = infinity;  ///< of the lifetime, for backfilling
   double max_response_time = infinity;
   double max_price = infinity;
-  double input = -1;  ///< negative to use the application's
+  double input = -1;         ///< negative to use the application's
+  double traced_input = -1;  ///< the mean over its invocations, if a trace gives their sizes
 
   [[nodiscard]] bool accepts(const Metrics& metrics) const {
     return at_most(metrics.response_time, max_response_time) && at_most(metrics.price, max_price);
   }
   [[nodiscard]] RequestShape shape() const {
-    return {application, source.site, source.node, pin.site, pin.node, max_response_time, max_price, input};
+    return {application, source.site, source.node, pin.site, pin.node, max_response_time, max_price, known_input()};
   }
-  [[nodiscard]] double mean_input(const Application& of) const { return input >= 0 ? input : of.load.input.mean(); }
+  /// Negative if it is that of the application as which it runs.
+  [[nodiscard]] double known_input() const { return traced_input >= 0 ? traced_input : input; }
+  [[nodiscard]] double mean_input(const Application& of) const {
+    return known_input() >= 0 ? known_input() : of.load.input.mean();
+  }
 };
 
 /// From its time on, requests that were fed from one place are fed from another.

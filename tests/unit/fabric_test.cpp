@@ -90,6 +90,25 @@ TEST_CASE("GLPK proves a bound that counting cannot") {
   CHECK(plan.lower_bound == 3);
 }
 
+TEST_CASE("min-slots reaches the bound of the complement pattern in any order of the flows") {
+  const Topology mesh = make_topology("mesh:16x16");
+  for (const std::uint32_t step : {1, 37, 101, 255}) {
+    SlotDemands demands;
+    for (std::uint32_t i = 0; i < 256; ++i) demands.push_back({i * step % 256, {255 - i * step % 256}});
+    CHECK(slots_used(minimise_slots(mesh, demands).circuits) == 128 / 16);  // half of them cross the middle each way
+  }
+}
+
+TEST_CASE("a slot count that is left open lets a request run that comes after one which fills the boards") {
+  // Its sender has three circuits through one port.
+  const Result result =
+      run(line_of_boards, {fabric + "stdm.slots=null", "workload.applications.a.tasks.y.replicas=3",
+                           "workload.applications.solo={tasks: {t: {device: fpga, replicas: 4}}}",
+                           "workload.requests=[{application: solo, lifetime: 9 s}, {application: a, start: 20 s}]"});
+  CHECK(result["placed"] == 2);
+  CHECK(result.loaded.scenario.platform.fabrics[0].slots == 3);
+}
+
 TEST_CASE("compact and min-hops keep a slice together") {
   const Changes star{"platform.sites.s.nodes.n.count=25", fabric + "topology=mesh:5x5",
                      "workload.applications.a.tasks.y.replicas=4"};

@@ -184,6 +184,22 @@ void declare_date_order(Value& value, DateOrder& order) {
   value.choice("date_order", "For dates like 01/02/2024, if no row of the file tells.", order, date_order_names());
 }
 
+void find_mean_size(InvocationPlan& plan) {
+  const std::unique_ptr<TimeStream> rows = plan.open_trace();
+  std::size_t used = 0;
+  double sized = 0;
+  double bytes = 0;
+  for (auto row = rows->next(); row && used < plan.count && row->time < plan.duration; row = rows->next()) {
+    ++used;
+    if (row->input < 0) continue;
+    ++sized;
+    bytes += row->input;
+  }
+  if (sized == 0) return;
+  plan.sized_share = sized / static_cast<double>(used);
+  plan.mean_size = bytes / sized;
+}
+
 void declare_invocations(Value& value, InvocationPlan& plan) {
   value.shape("invocations", [&](Value& same) {
     using Kind = InvocationPlan::Kind;
@@ -196,7 +212,8 @@ void declare_invocations(Value& value, InvocationPlan& plan) {
     const bool traced =
         same.key("file", "A CSV file with a column of times. Dates count from the earliest.", trace.file);
     same.key("column", "Its name, if not `timestamp`, `time` or `arrival`.", trace.column);
-    same.key("input_column", "A column with each invocation's input size.", trace.input_column);
+    same.key("input_column", "A column with each invocation's input size. Predictions take their mean.",
+             trace.input_column);
     same.key("input_unit", "What 1 in that column stands for, if it has no unit.", trace.input_unit, Unit::size);
     declare_date_order(same, trace.date_order);
     const bool counted = same.key("count", "For each deployment. Alone, it sends them all at once.", plan.count);
@@ -217,6 +234,7 @@ void declare_invocations(Value& value, InvocationPlan& plan) {
       const TimeTrace times = load_time_trace(trace);
       plan.open_trace = times.open;
       plan.trace_span = times.span;
+      if (!trace.input_column.empty()) find_mean_size(plan);
     });
   });
 }

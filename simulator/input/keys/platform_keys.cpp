@@ -224,7 +224,8 @@ void declare_node(Value& value, NodeType& node) {
 void declare_stdm(Value& value, Stdm& stdm) {
   value.key("lanes", "In each cable; `cable.bandwidth` is that of one.",
             [&](Value& lanes) { lanes.count(stdm.lanes, 1, 16); });
-  value.key("slots", "Of each lane, for the whole run. Default: the fewest with which all requests fit at once.",
+  value.key("slots",
+            "Of each lane, for the whole run. Default: the fewest with which all requests fit, at once and each alone.",
             [&](Value& slots) { slots.count(stdm.slots, 1, Stdm::most_slots); });
   value.key("max_slots", "The most that the switches can hold.",
             [&](Value& slots) { slots.count(stdm.max_slots, 1, Stdm::most_slots); });
