@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(my_policies LANGUAGES CXX)
 
 find_package(kumosim REQUIRED)
