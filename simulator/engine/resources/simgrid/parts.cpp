@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/tcp.hpp"
+
 namespace kumosim {
 namespace {
 
@@ -72,7 +74,8 @@ const SimGridWorld::Way& SimGridParts::way(std::span<const ChannelId> there, std
   for (const ChannelId id : back) {
     if (links_.unreserved(id) > 0) way_.back.push_back(shared_link(id));
   }
-  usage_ = static_cast<double>(way_.there.size() + way_.back.size());
+  usage_ = {way_.back.empty() ? 1 : tcp::acknowledgements,
+            std::max(1.0, static_cast<double>(way_.there.size() + way_.back.size()))};
   bool is_first = true;
   for (const ChannelId id : there) {
     if (!platform_.cell_of(id).valid()) continue;
@@ -100,7 +103,9 @@ void SimGridParts::add_station(ChannelId station, bool is_first) {
                                 static_cast<int>(std::ranges::lower_bound(cell.rates, rate) - cell.rates.begin()));
   way_.there.insert(is_first ? way_.there.begin() : way_.there.end(), cell.link);
   (is_first ? way_.sender : way_.receiver) = host;
-  usage_ += 2 * bytes_a_unit / (rate * air_time);
+  const double of_air = bytes_a_unit / (rate * air_time);
+  usage_.least = std::min(usage_.least, of_air);
+  usage_.most += 2 * of_air;
 }
 
 void SimGridParts::find_rates_of_cells() {
@@ -132,7 +137,7 @@ const SimGridWorld::Way& SimGridParts::private_way(ChannelId id, const char* kin
   own.spares.idle.pop_back();
   link->set_bandwidth(rate / bytes_a_unit);
   way_ = {own.sender, own.receiver, {link}, {}};
-  usage_ = 1;
+  usage_ = {};
   return way_;
 }
 

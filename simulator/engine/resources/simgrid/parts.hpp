@@ -14,7 +14,12 @@ public:
   using Host = SimGridWorld::Host;
   using Link = SimGridWorld::Link;
   /// SimGrid weighs a flow in a Wi-Fi cell by one over its station's rate, which must not be far from other weights.
-  static constexpr double bytes_a_unit = 0x1p33;
+  static constexpr double bytes_a_unit = 0x1p23;
+  /// What a unit of an action's rate takes of any one of its links or hosts.
+  struct Usage {
+    double least = 1;
+    double most = 1;
+  };
 
   SimGridParts(const Platform& platform, const Links& links);
 
@@ -24,8 +29,7 @@ public:
   /// Over a link that it has to itself, in a channel. Give that back when it is done.
   const SimGridWorld::Way& private_way(ChannelId channel, const char* kind, double rate);
   void give_back(ChannelId channel, Link* link) { channels_[channel].spares.idle.push_back(link); }
-  /// Of the last way, the sum of what a unit of its rate takes of each link.
-  [[nodiscard]] double usage_of_way() const { return usage_; }
+  [[nodiscard]] Usage usage_of_way() const { return usage_; }
 
   Host* host_of(DeviceId device);
   /// That of a reservation, which `seat` tells from others. Give it back once for each time that it was asked for.
@@ -64,7 +68,7 @@ private:
   const Links& links_;
   SimGridWorld& world_;
   SimGridWorld::Way way_;
-  double usage_ = 0;
+  Usage usage_;
   std::unordered_map<std::size_t, Channel> channels_;
   std::unordered_map<std::size_t, Cell> cells_;
   std::unordered_map<std::size_t, Host*> devices_;

@@ -4,17 +4,13 @@
 
 #include "core/error.hpp"
 #include "engine/resources/simgrid/parts.hpp"
-#include "model/tcp.hpp"
 
 namespace kumosim {
 
 class SimGridSolver::State {
 public:
   State(const Platform& platform, const Links& links, Agenda& agenda)
-      : agenda_(agenda),
-        world_(SimGridWorld::get()),
-        parts_(platform, links),
-        least_load_(platform.network == Network::tcp ? tcp::acknowledgements : 1) {
+      : agenda_(agenda), world_(SimGridWorld::get()), parts_(platform, links) {
     SimGridWorld::set_acknowledgements(platform.network == Network::tcp);
   }
   State(const State&) = delete;
@@ -35,7 +31,7 @@ public:
   Work add_private_flow(ChannelId channel, const char* kind, double rate, const Call& ended) {
     catch_up();
     const SimGridWorld::Way& way = parts_.private_way(channel, kind, rate);
-    Entry entry{ended, world_.communicate(way), SimGridParts::bytes_a_unit, 1};
+    Entry entry{ended, world_.communicate(way), SimGridParts::bytes_a_unit, {}};
     entry.channel = channel;
     entry.own_link = way.there[0];
     return add(entry);
@@ -43,7 +39,7 @@ public:
 
   Work add_run(DeviceId device, const void* seat, const Call& ended) {
     catch_up();
-    Entry entry{ended, world_.execute(seat != nullptr ? parts_.host_of(device, seat) : parts_.host_of(device)), 1, 1};
+    Entry entry{ended, world_.execute(seat != nullptr ? parts_.host_of(device, seat) : parts_.host_of(device)), 1, {}};
     entry.device = device;
     entry.seat = seat;
     return add(entry);
@@ -91,7 +87,7 @@ private:
     Call ended;
     SimGridWorld::Action* action;  // null once it has ended
     double unit;                   // of its share in SimGrid
-    double usage_a_weight;
+    SimGridParts::Usage usage;
     double weight = 0;
     double last_rate = 0;
     // What it has borrowed.
@@ -116,21 +112,21 @@ private:
 
   void weigh(Entry& entry, double weight) {
     moving_ += static_cast<std::size_t>(static_cast<int>(weight > 0) - static_cast<int>(entry.weight > 0));
-    usage_ = moving_ == 0 ? 0 : usage_ + (weight - entry.weight) * entry.usage_a_weight;
+    usage_ = moving_ == 0 ? 0 : usage_ + (weight - entry.weight) * entry.usage.most;
     entry.weight = weight;
-    if (weight > 0) lightest_ = std::min(lightest_, weight);
+    if (weight > 0) lightest_ = std::min(lightest_, weight * entry.usage.least);
     if (moving_ > 0 && !keep_precision()) refresh_weights();
   }
 
-  bool keep_precision() { return world_.keep_precision_for(usage_, moving_, lightest_ * least_load_); }
+  bool keep_precision() { return world_.keep_precision_for(usage_, moving_, lightest_); }
 
   /// The lightest may have ended, and the sum keeps the rounding of heavy ones that have.
   void refresh_weights() {
     usage_ = 0;
     lightest_ = infinity;
     for (const Entry& entry : entries_) {
-      usage_ += entry.weight * entry.usage_a_weight;
-      if (entry.weight > 0) lightest_ = std::min(lightest_, entry.weight);
+      usage_ += entry.weight * entry.usage.most;
+      if (entry.weight > 0) lightest_ = std::min(lightest_, entry.weight * entry.usage.least);
     }
     if (keep_precision()) return;
     throw InputError({},
@@ -187,13 +183,12 @@ private:
   Agenda& agenda_;
   SimGridWorld& world_;
   SimGridParts parts_;
-  double least_load_;  // on a link, for each unit of a flow's weight
   std::vector<Entry> entries_;
   std::vector<Work> unused_;
   std::unordered_map<SimGridWorld::Action*, Work> running_;
   std::size_t moving_ = 0;
   double usage_ = 0;
-  double lightest_ = infinity;  // no weight is below it
+  double lightest_ = infinity;  // no weight on a link or host is below it
   double offset_ = 0;           // of SimGrid's clock from the agenda's
   double caught_up_at_ = -1;
   double next_end_ = 0;
