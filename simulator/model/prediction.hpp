@@ -24,8 +24,8 @@ SiteId site_of_work(const Platform& platform, const TaskGraph& graph, std::span<
 inline SiteId site_of_work(const Platform& platform, const Application& application, const Request& request,
                            const Placement& placement) {
   if (application.instance_count() == 1) return platform.devices[placement.first_device()].site;
-  return site_of_work(platform, application.graph, {placement.replicas.data(), placement.replicas.size()},
-                      request.mean_input(application), placement.site);
+  return site_of_work(platform, application.graph, span_of(placement.replicas), request.mean_input(application),
+                      placement.site);
 }
 
 /// The slots that each connection of a flow holds: one, or as many as its bandwidth needs.

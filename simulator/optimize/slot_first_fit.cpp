@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 
@@ -123,21 +122,30 @@ std::size_t mirror_image(const Topology& topology, std::size_t board, std::size_
   return image;
 }
 
-std::optional<Circuits> route_in_board_order(const SlotDemands& demands, SlotTable table, std::size_t mirrored) {
-  std::vector<std::array<std::size_t, 3>> order;
-  for (std::size_t i = 0; i < demands.size(); ++i) {
-    order.push_back({mirror_image(table.topology(), demands[i].source, mirrored),
-                     mirror_image(table.topology(), demands[i].destinations[0], mirrored), i});
-  }
-  std::ranges::sort(order);
+/// Gives each demand the circuit that `find` has for it in what the others have left. Lower keys come first, and equal
+/// ones in the order given.
+template <class Key, class Find>
+std::optional<Circuits> first_fit(const SlotDemands& demands, SlotTable& table, Key key, Find find) {
+  std::vector<std::size_t> order(demands.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return key(demands[i]); });
   Circuits circuits(demands.size());
-  for (const auto& [source, destination, i] : order) {
-    std::optional<Circuit> circuit = first_fit_in_dimension_order(demands[i], table);
+  for (const std::size_t i : order) {
+    std::optional<Circuit> circuit = find(demands[i]);
     if (!circuit) return {};
     circuits[i] = std::move(*circuit);
     table.take(demands[i], circuits[i]);
   }
   return circuits;
+}
+
+std::optional<Circuits> route_in_board_order(const SlotDemands& demands, SlotTable table, std::size_t mirrored) {
+  const auto boards = [&](const SlotDemand& demand) {
+    return std::pair(mirror_image(table.topology(), demand.source, mirrored),
+                     mirror_image(table.topology(), demand.destinations[0], mirrored));
+  };
+  return first_fit(demands, table, boards,
+                   [&](const SlotDemand& demand) { return first_fit_in_dimension_order(demand, table); });
 }
 
 }  // namespace
@@ -165,20 +173,12 @@ std::optional<Circuits> route_in_dimension_order(const SlotDemands& demands, Slo
 }
 
 std::optional<Circuits> route_longest_first(const SlotDemands& demands, SlotTable table) {
-  std::vector<std::size_t> order(demands.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) {
-    return std::pair(demands[i].destinations.size(),
-                     table.topology().distance(demands[i].source, demands[i].destinations[0]));
-  });
-  Circuits circuits(demands.size());
+  const auto shortness = [&](const SlotDemand& demand) {
+    const std::size_t hops = table.topology().distance(demand.source, demand.destinations[0]);
+    return std::pair(-std::ssize(demand.destinations), -static_cast<std::ptrdiff_t>(hops));
+  };
   ShortestFit search(table);
-  for (const std::size_t i : order) {
-    std::optional<Circuit> circuit = search.find(demands[i]);
-    if (!circuit) return {};
-    table.take(demands[i], circuits[i] = std::move(*circuit));
-  }
-  return circuits;
+  return first_fit(demands, table, shortness, [&](const SlotDemand& demand) { return search.find(demand); });
 }
 
 Circuits route_with_any_slots(const Topology& topology, const SlotDemands& demands, const SlotRouter& router) {

@@ -69,7 +69,7 @@ std::optional<Obstacle> Planner::map_and_connect(const Request& request, const L
         if (binding.device.valid() && avoided.contains(platform_, binding.device)) binding.device = {};
       }
     }
-    Mapping mapping(context, placement, {eligible.data(), eligible.size()});
+    Mapping mapping(context, placement, span_of(eligible));
     return policies_.mapping[application.family]->map(mapping);
   };
   if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};

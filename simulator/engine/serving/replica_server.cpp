@@ -38,7 +38,7 @@ void ReplicaServer::bind(const Deployment& deployment, double loading) {
   for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance)
     tasks_[instance].bind(replica.bindings[instance], loading);
   const Connections::Reservations dropped = connections_.connect(*context_, deployment, index_);
-  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(false);
+  hold_transfers(false);
 }
 
 void ReplicaServer::move(const Deployment& deployment, double loading) {
@@ -54,7 +54,7 @@ void ReplicaServer::pause(double until) {
     tasks_[instance].suspend_jobs();
     tasks_[instance].start_waiting();
   }
-  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(true);
+  hold_transfers(true);
 }
 
 void ReplicaServer::resume() {
@@ -62,6 +62,10 @@ void ReplicaServer::resume() {
   ready_at_ = loaded_at_;
   for (std::size_t instance = 0; instance < graph().instances.size(); ++instance) tasks_[instance].start_waiting();
   resume_transfers_soon();
+}
+
+void ReplicaServer::hold_transfers(bool all) {
+  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(all);
 }
 
 void ReplicaServer::resume_transfers_soon() {
@@ -90,7 +94,7 @@ std::list<Invocation> ReplicaServer::close() {
 
 void ReplicaServer::lose_source() {
   connections_.lose_source();
-  for (auto attempt = attempts_.rbegin(); attempt != attempts_.rend(); ++attempt) attempt->hold_transfers(false);
+  hold_transfers(false);
   resume_transfers_soon();
 }
 

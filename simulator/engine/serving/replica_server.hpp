@@ -98,6 +98,7 @@ private:
   void bind(const Deployment& deployment, double loading);
   void begin(const Invocation& invocation);
   void start_queued();
+  void hold_transfers(bool all);
   void resume_transfers();
   Invocation release(Attempt& attempt);
   void carry_on();

@@ -28,11 +28,11 @@ public:
   std::optional<Circuits> route(const SlotDemands& demands, const SlotTable& free) override {
     if (std::optional<Circuits> circuits = route_longest_first(demands, free)) return circuits;
     if (std::optional<Circuits> circuits = route_in_dimension_order(demands, free)) return circuits;
-    // A search that fails spends all it is given. Among other tenants, a job can wait and will ask again.
     const bool is_alone = is_untouched(free);
     for (const SlotRouter& router : is_alone ? board_order_routers(free.topology()) : std::vector<SlotRouter>()) {
       if (std::optional<Circuits> circuits = router(demands, free)) return circuits;
     }
+    // A search that fails spends all it is given. Among other tenants, a job can wait and will ask again.
     const std::size_t steps_per_demand = is_alone ? 20'000 : 300;
     auto work = static_cast<double>(steps_per_demand * demands.size() + free.links() * free.words());
     return ports_suffice(demands, free) ? negotiate(demands, free, {}, work) : std::nullopt;
