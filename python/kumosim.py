@@ -27,6 +27,7 @@ class Candidate(TypedDict):
     energy_j: float
     objective: float
     free_share: float
+    overloaded: bool
 
 
 class Target(TypedDict):

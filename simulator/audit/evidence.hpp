@@ -18,7 +18,8 @@ enum class Law : std::uint8_t {
   failures_harm_only_users,
   nothing_paid_twice,
   one_window,
-  one_order
+  one_order,
+  prediction_is_measurement
 };
 
 class Breach : public std::logic_error {

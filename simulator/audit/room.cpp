@@ -12,27 +12,23 @@ public:
   explicit RoomCheck(const Evidence& evidence)
       : Check(evidence), held_(platform_.resources.count()), claimed_(held_.size()), by_deployments_(held_.size()) {}
 
-  void deployment_changing(double /*now*/, const Deployment& deployment) override {
-    for (const Claim& claim : deployment.placement.claims) claimed_[claim.resource] -= bits_of(claim);
-    note(deployment.placement.claims);
-  }
+  void deployment_changing(double /*now*/, const Deployment& deployment) override { count(deployment, -1); }
 
   void deployment_changed(double /*now*/, const Deployment& deployment) override {
     const bool may_hold = std::ranges::any_of(deployment.replicas, &ReplicaStatus::holds_room);
     evidence_.require(may_hold || deployment.placement.claims.empty(), Law::cancelled_holds_nothing,
                       "request {} holds room with no replica", std::size_t{deployment.request.id});
-    for (const Claim& claim : deployment.placement.claims) claimed_[claim.resource] += bits_of(claim);
-    note(deployment.placement.claims);
+    count(deployment, +1);
     if (deployment.is_moving()) moving_.insert(deployment.request.id);
     if (!deployment.is_moving()) moving_.erase(deployment.request.id);
   }
 
   void reserved(double /*now*/, const Claims& claims, Holder holder, int sign) override {
     for (const Claim& claim : claims) {
+      touched_.push_back(claim.resource);
       sign > 0 ? take(claim) : give_back(claim);
       if (holder == Holder::deployment) by_deployments_[claim.resource] += bits_of(claim) * static_cast<Bits>(sign);
     }
-    note(claims);
     if (holder == Holder::move) holds_of_moves_ += sign;
   }
 
@@ -56,8 +52,12 @@ private:
 
   static Bits bits_of(const Claim& claim) { return static_cast<Bits>(claim.amount); }
 
-  void note(const Claims& claims) {
-    for (const Claim& claim : claims) touched_.push_back(claim.resource);
+  void count(const Deployment& deployment, int sign) {
+    for (const Claim& claim : deployment.placement.claims) {
+      if (ResourceIds::is_gauge(claim.resource)) continue;
+      claimed_[claim.resource] += bits_of(claim) * static_cast<Bits>(sign);
+      touched_.push_back(claim.resource);
+    }
   }
 
   [[nodiscard]] bool is_within_capacity(ResourceId resource, Bits held) const {

@@ -42,7 +42,8 @@ struct InvocationEvent {
   std::uint32_t retries;
   Failure failure;
   bool over_limit;
-  bool in_window;  ///< when it arrived
+  bool in_window;    ///< when it arrived
+  bool is_estimate;  ///< its prediction
   std::size_t number;
   double arrived;
   double started;

@@ -20,6 +20,7 @@ struct RequestOutcome {
   double waited = 0;  ///< until it was placed, or until the window closed
   SiteId initial_site;
   std::uint32_t moves = 0;
+  bool is_best_overloaded = false;
   std::unique_ptr<Rejection> why_rejected;
 
   /// Empty unless it was rejected.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 namespace {
@@ -44,20 +44,52 @@ Price price_of(const Platform& platform, const TaskGraph& graph, const Replica& 
   return price;
 }
 
-void Assessment::add_metrics(const Replica& replica) {
+double energy_of(const Platform& platform, const Task& task, const Binding& binding, double input) {
+  const Power& device = platform.type_of(binding.device).power;
+  const Power& node = platform.nodes[platform.devices[binding.device].node].type->power;
+  const double watts = (device.busy - device.idle) * demand_of(platform, task, binding).load + node.busy - node.idle;
+  if (watts <= 0 || task.spare) return 0;
+  return watts * static_cast<double>(task.rounds) * mean_task_time(platform, task, binding, input);
+}
+
+void Assessment::add_metrics(const Replica& replica, const Surroundings& surroundings) {
   const TaskGraph& graph = application_.graph;
   const Price price = price_of(platform_, graph, replica);
+  const Prediction prediction = predict(replica, surroundings);
+  const bool differs_from_others = metrics_.response_time > 0 && metrics_.response_time != prediction.response_time;
   metrics_.price += price.reserved + price.by_use;
-  metrics_.response_time = std::max(metrics_.response_time, predict_response_time(platform_, graph, replica, input_));
+  metrics_.response_time = std::max(metrics_.response_time, prediction.response_time);
+  metrics_.overload = std::max(metrics_.overload, static_cast<float>(prediction.overload));
+  metrics_.is_estimate |= prediction.is_estimate || differs_from_others;
   for_each_binding(graph, replica, [&](const Task& task, const Binding& binding) {
-    const Power& device = platform_.type_of(binding.device).power;
-    const Power& node = platform_.nodes[platform_.devices[binding.device].node].type->power;
-    const double watts = (device.busy - device.idle) * demand_of(platform_, task, binding).load + node.busy - node.idle;
-    if (watts <= 0 || task.spare) return;
     // Only one replica serves each invocation.
-    const double seconds = static_cast<double>(task.rounds) * mean_task_time(platform_, task, binding, input_);
-    metrics_.energy += watts * seconds / static_cast<double>(application_.serving.replicas);
+    metrics_.energy += energy_of(platform_, task, binding, input_) / static_cast<double>(application_.serving.replicas);
   });
+}
+
+void Assessment::offer_load(const Replica& replica) {
+  const TaskGraph& graph = application_.graph;
+  const bool has_rate = plan_.rate() > 0;
+  const double pace =
+      pace_of(plan_, application_.serving, has_rate ? 0 : uncontended_time(platform_, graph, replica, input_));
+  const auto offer = [&](Gauges gauges, double seconds) {
+    if (pace * seconds > 0) claims_.push_back({has_rate ? gauges.load : gauges.presence, gauge_amount(pace * seconds)});
+  };
+  for_each_binding(graph, replica, [&](const Task& task, const Binding& binding) {
+    if (platform_.type_of(binding.device).sharing == Sharing::reserved) return;
+    offer(ResourceIds::gauges_of(binding.device),
+          device_seconds(platform_, application_, plan_, task, binding, input_));
+  });
+  for (std::size_t connection = 0; connection < replica.routes.size(); ++connection) {
+    if (!is_shared_connection(platform_, graph, replica, connection)) continue;
+    // Invocations from other places bring routes of their own.
+    if (plan_.has_origins() && graph.connections[connection].has_source()) continue;
+    const double bytes = graph.bytes_an_invocation(connection, input_);
+    for (const ChannelId channel : replica.routes[connection]) {
+      const LinkType& link = platform_.type_of(channel);
+      if (!link.fat_pipe) offer(ResourceIds::gauges_of(platform_.medium_of(channel)), bytes / link.rate());
+    }
+  }
 }
 
 void Assessment::add_claims(const Replica& replica) {
@@ -73,6 +105,7 @@ void Assessment::add_claims(const Replica& replica) {
       claims_.push_back({platform_.resources.of(cell), bandwidth_amount(bandwidth * platform_.air_cost(channel))});
   });
   for (const HeldCircuit& circuit : replica.circuits) claim_circuit(replica, circuit);
+  if (offers_load_ && shares_a_part(platform_, application_.graph, replica)) offer_load(replica);
 }
 
 void Assessment::claim_circuit(const Replica& replica, const HeldCircuit& circuit) {
@@ -107,14 +140,12 @@ Claims Assessment::take_claims() {
   return std::move(claims_);
 }
 
-void assess(const Platform& platform, const Application& application, const Request& request, Placement& placement) {
-  Assessment assessment(platform, application, request);
-  for (const Replica& replica : placement.replicas) {
-    assessment.add_claims(replica);
-    assessment.add_metrics(replica);
-  }
-  placement.metrics = assessment.metrics();
-  placement.claims = assessment.take_claims();
+void Assessment::fill_in(Placement& placement, const Ledger& ledger, const Claims& held) {
+  for (const Replica& replica : placement.replicas) add_claims(replica);
+  Claims own = take_claims();
+  for (const Replica& replica : placement.replicas) add_metrics(replica, surroundings(ledger, held, own));
+  placement.claims = std::move(own);
+  placement.metrics = metrics_;
 }
 
 }  // namespace kumosim

@@ -24,6 +24,14 @@ bool Ledger::fits(const Claims& claims) const {
 
 // Unsigned, because the 64th slot is the sign bit.
 void Ledger::add(ResourceId resource, std::uint64_t amount) {
+  if (ResourceIds::is_gauge(resource)) {
+    const std::size_t number = ResourceIds::gauge_number(resource);
+    if (number >= readings_.size()) readings_.resize(number + 1);
+    readings_[number] = static_cast<Amount>(static_cast<std::uint64_t>(readings_[number]) - amount);
+    ++version_;
+    return;
+  }
+  if (ids_.channel(resource).valid()) ++version_;
   const Amount before = free_[resource];
   free_[resource] = static_cast<Amount>(static_cast<std::uint64_t>(before) + amount);
   if (!ids_.device(resource).valid()) return;
@@ -43,6 +51,8 @@ void Ledger::intersect(const Ledger& other, const Claims& claims) {
   for (const auto& [resource, amount] : claims) {
     if (is_slot_word(resource)) {
       free_[resource] &= other.free_[resource];
+    } else if (ResourceIds::is_gauge(resource)) {
+      reserve({{resource, std::max<Amount>(0, other.reading(resource) - reading(resource))}});
     } else if (other.free_[resource] < free_[resource]) {
       add(resource, static_cast<std::uint64_t>(other.free_[resource] - free_[resource]));
     }

@@ -7,14 +7,16 @@
 
 namespace kumosim {
 
-/// What is free of every resource. It is a plain value: copy it to ask "what if".
-/// Slot words hold a bit for each free slot, so adding and subtracting work for them as for amounts.
+/// What is free of every resource, and what load is offered to those that are shared. It is a plain value: copy it to
+/// ask "what if". Slot words hold a bit for each free slot, so adding and subtracting work for them as for amounts.
 class Ledger {
 public:
   /// With nothing reserved.
   explicit Ledger(const Platform& platform);
 
-  [[nodiscard]] Amount free(ResourceId resource) const { return free_[resource]; }
+  [[nodiscard]] Amount free(ResourceId resource) const {
+    return ResourceIds::is_gauge(resource) ? INT64_MAX / 2 : free_[resource];
+  }
   [[nodiscard]] std::span<const Amount> free(DeviceId device) const {
     return {&free_[ResourceIds::of(device, 0)], dimension_count};
   }
@@ -22,9 +24,19 @@ public:
     return std::span(free_).subspan(range.first, range.count);
   }
   [[nodiscard]] bool is_slot_word(ResourceId resource) const { return ids_.is_slot_word(resource); }
+  [[nodiscard]] Amount reading(ResourceId gauge) const {
+    const std::size_t number = ResourceIds::gauge_number(gauge);
+    return number < readings_.size() ? readings_[number] : 0;
+  }
+  /// The share of a part that all its tenants want.
+  [[nodiscard]] double busy_share(Gauges gauges) const {
+    return gauge_share(reading(gauges.load) + reading(gauges.presence));
+  }
+  /// Counts the changes to gauges and channels, on which predictions depend.
+  [[nodiscard]] std::size_t version() const { return version_; }
 
   [[nodiscard]] bool fits(const Claim& claim) const {
-    const Amount left = free_[claim.resource];
+    const Amount left = free(claim.resource);
     return is_slot_word(claim.resource) ? (left & claim.amount) == claim.amount : left >= claim.amount;
   }
   [[nodiscard]] bool fits(const Claims& claims) const;
@@ -49,6 +61,8 @@ private:
   void add(ResourceId resource, std::uint64_t amount);
 
   std::vector<Amount> free_;
+  std::vector<Amount> readings_;  // up to the last gauge that has been used
+  std::size_t version_ = 0;
   std::array<double, dimension_count> totals_{};
   ResourceIds ids_;
 };

@@ -1,6 +1,7 @@
 #include "model/placement.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kumosim {
 
@@ -23,6 +24,29 @@ Ends ends_of(const Platform& platform, const TaskGraph& graph, const Replica& re
     return instance.valid() ? platform.place_of(replica.bindings[instance].device) : source;
   };
   return {graph.flows[joined.flow], place(joined.from), place(joined.to)};
+}
+
+std::size_t circuits_needed(const Flow& flow, const Fabric& fabric) {
+  return static_cast<std::size_t>(std::clamp(std::ceil(flow.bandwidth / fabric.circuit_rate() - 1e-9), 1.0, 4096.0));
+}
+
+const Fabric* circuit_fabric_of(const Platform& platform, const TaskGraph& graph, const Replica& replica,
+                                std::size_t connection) {
+  const Connection& joined = graph.connections[connection];
+  if (platform.fabrics.empty() || joined.has_source()) return nullptr;
+  return platform.circuit_fabric(replica.bindings[joined.from].device, replica.bindings[joined.to].device);
+}
+
+double reload_time(const Platform& platform, const Replica& after, const Replica& before) {
+  double time = 0;
+  for (std::size_t i = 0; i < after.bindings.size(); ++i) {
+    const Binding& binding = after.bindings[i];
+    const bool stays = before.bindings.size() == after.bindings.size() && before.bindings[i] == binding;
+    if (!binding.device.valid() || stays) continue;
+    const DeviceType& device = platform.type_of(binding.device);
+    time = std::max(time, device.clear_time + device.load_time);
+  }
+  return time;
 }
 
 }  // namespace kumosim

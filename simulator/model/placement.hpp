@@ -59,4 +59,24 @@ struct Ends {
 Ends ends_of(const Platform& platform, const TaskGraph& graph, const Replica& replica, std::size_t connection,
              const Place& source);
 
+inline const Demand& demand_of(const Platform& platform, const Task& task, const Binding& binding) {
+  return task.variants[binding.variant].demands[platform.devices[binding.device].type];
+}
+
+/// The slots that each connection of a flow holds: one, or as many as its bandwidth needs.
+std::size_t circuits_needed(const Flow& flow, const Fabric& fabric);
+
+/// The STDM fabric on which a connection of a replica has its circuits, if any.
+const Fabric* circuit_fabric_of(const Platform& platform, const TaskGraph& graph, const Replica& replica,
+                                std::size_t connection);
+
+/// Whether it has neither a reservation nor circuits.
+inline bool is_shared_connection(const Platform& platform, const TaskGraph& graph, const Replica& replica,
+                                 std::size_t connection) {
+  return graph.flow_of(connection).bandwidth == 0 && circuit_fabric_of(platform, graph, replica, connection) == nullptr;
+}
+
+/// How long the devices that `after` newly uses take to be cleared and loaded.
+double reload_time(const Platform& platform, const Replica& after, const Replica& before);
+
 }  // namespace kumosim

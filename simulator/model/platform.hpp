@@ -147,6 +147,11 @@ struct Platform {
     const LinkId cell = links[link_of(station)].cell;
     return cell.valid() ? channel(cell, true) : ChannelId();
   }
+  /// What its transfers share: itself, or the cell of a station.
+  [[nodiscard]] ChannelId medium_of(ChannelId channel) const {
+    const ChannelId cell = cell_of(channel);
+    return cell.valid() ? cell : channel;
+  }
   /// What a byte of a station takes of its cell's bandwidth.
   [[nodiscard]] double air_cost(ChannelId station) const {
     return type_of(cell_of(station)).rate() / type_of(station).rate();

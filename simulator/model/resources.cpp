@@ -1,5 +1,6 @@
 #include "model/resources.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -11,6 +12,16 @@ Amount to_amount(double value, std::size_t dimension) {
   if (scaled > 1e15) throw ValueError("is too large");
   // Rounded down, so that three thirds fit, after a nudge that undoes the error of decimal fractions.
   return std::max<Amount>(value > 0 ? 1 : 0, static_cast<Amount>(std::floor(scaled * (1 + 1e-15) + 1e-6)));
+}
+
+Amount amount_of(const Claims& claims, ResourceId resource) {
+  const auto found = std::ranges::lower_bound(claims, resource, {}, &Claim::resource);
+  return found != claims.end() && found->resource == resource ? found->amount : 0;
+}
+
+Amount gauge_amount(double load) {
+  constexpr double highest = 1000;  // so that the sum over all tenants can be counted
+  return std::max<Amount>(1, std::llround(std::min(load, highest) * gauge_scale));
 }
 
 std::string describe(const Resources& resources) {

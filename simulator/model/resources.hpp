@@ -40,7 +40,8 @@ constexpr Amount bandwidth_amount(double bytes_per_second) {
   return static_cast<Amount>(std::min(bytes_per_second * 8 * (1 + 1e-14), 4e18));
 }
 
-/// A reservation of one resource: a dimension of a device, a direction of a link, or slots of a lane.
+/// A reservation of one resource: a dimension of a device, a direction of a link, or slots of a lane. A claim on a
+/// gauge only tells of load, and always fits.
 struct Claim {
   ResourceId resource;
   Amount amount = 0;
@@ -50,5 +51,13 @@ struct Claim {
 
 /// Sorted by resource, with no resource twice.
 using Claims = SmallVector<Claim, 3>;
+
+/// 0 if they have none of it.
+Amount amount_of(const Claims& claims, ResourceId resource);
+
+/// Load is counted in billionths of what a part can do.
+constexpr double gauge_scale = 1e9;
+constexpr double gauge_share(Amount amount) { return static_cast<double>(amount) / gauge_scale; }
+Amount gauge_amount(double load);
 
 }  // namespace kumosim

@@ -31,9 +31,29 @@ public:
     index_connections();
     for (const auto& [flow, collective] : collectives_) add_exchanges(flow, collective);
     graph_.has_loops = !graph_.repeats.empty() || graph_.connections.size() > graph_.first_of_collectives;
+    describe_steps();
   }
 
 private:
+  void describe_steps() {
+    const auto forks = [](const Instance& instance) { return instance.outputs > 1; };
+    graph_.has_branches = graph_.source_outputs + graph_.unfed.size() > 1 || !collectives_.empty() ||
+                          std::ranges::any_of(graph_.instances, forks);
+    graph_.steps_a_round = graph_.instances.size() + graph_.first_of_collectives;
+    graph_.is_random = false;
+    graph_.uses_input = false;
+    const auto note = [&](const Work& work) {
+      graph_.is_random |= !work.base.is_constant();
+      graph_.uses_input |= work.per_input > 0;
+    };
+    for (const Flow& flow : graph_.flows) note(flow.size);
+    for (const Task& task : graph_.tasks) {
+      for (const Variant& variant : task.variants) note(variant.time);
+      for (const Exchange& exchange : task.exchanges)
+        graph_.steps_a_round += std::size_t{exchange.times} * exchange.connections.count;
+    }
+  }
+
   TaskId find_task(const Name& name) {
     std::vector<std::string> known;
     for (const Task& task : graph_.tasks) {
@@ -218,7 +238,7 @@ private:
         exchange.of_rank[sender].first = ConnectionId(graph_.connections.size());
         exchange.of_rank[receiver].second = ConnectionId(graph_.connections.size());
         graph_.connections.push_back(
-            {flow, instance_of(id, sender), instance_of(id, receiver), collective.pieces, waves_});
+            {flow, instance_of(id, sender), instance_of(id, receiver), collective.pieces, waves_, false, step.times});
       }
       ++waves_;
     }

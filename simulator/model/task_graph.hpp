@@ -93,6 +93,7 @@ struct Connection {
   std::uint32_t pieces = 1;  ///< into which its flow's size is divided
   std::uint32_t wave = 0;    ///< the same for those of a flow that are under way together
   bool leaves_repeat = false;
+  std::uint32_t times = 1;  ///< that it is used in each round
 
   [[nodiscard]] bool has_source() const { return !from.valid() || !to.valid(); }
 };
@@ -111,7 +112,11 @@ struct TaskGraph {
   std::uint32_t source_outputs = 0;
   std::uint32_t first_of_collectives = 0;
   bool reserves_bandwidth = false;
-  bool has_loops = false;  ///< a repeat or a collective
+  bool has_loops = false;     ///< a repeat or a collective
+  bool has_branches = false;  ///< so that two of its runs or transfers can be under way at once
+  bool is_random = false;     ///< in a time or size
+  bool uses_input = false;
+  std::size_t steps_a_round = 0;  ///< runs and transfers, without repeats
 
   /// Derives the fields above. Adds unknown names to `errors`, and throws InputError if it has any, or for a cycle.
   /// `name` and `replicas` are those of its application.
@@ -122,6 +127,12 @@ struct TaskGraph {
   /// Of one transfer.
   [[nodiscard]] double mean_bytes(std::size_t connection, double input) const {
     return flow_of(connection).size.mean(input) / connections[connection].pieces;
+  }
+  /// Of all its transfers.
+  [[nodiscard]] double bytes_an_invocation(std::size_t connection, double input) const {
+    const Connection& joined = connections[connection];
+    const std::size_t rounds = joined.leaves_repeat ? 1 : task_of(joined.from).rounds;
+    return mean_bytes(connection, input) * joined.times * static_cast<double>(rounds);
   }
 };
 

@@ -13,7 +13,12 @@ struct Metrics {
   double response_time = 0;
   double price = 0;
   double energy = 0;
+  float overload = 0;  ///< the highest load on a part that cannot carry it; the wait there is not in the response time
+  bool is_estimate = false;  ///< the response time, if an invocation may take another
 };
+
+/// Whether `value` is at most `limit`, allowing for the rounding in sums of times and prices.
+constexpr bool at_most(double value, double limit) { return value <= limit * (1 + 1e-9); }
 
 /// What a user asks to minimise: a weighted sum of the metrics.
 struct Objective {
@@ -24,18 +29,26 @@ struct Objective {
     return weights.response_time * metrics.response_time + weights.price * metrics.price +
            weights.energy * metrics.energy;
   }
+  [[nodiscard]] bool is_worse(const Metrics& one, const Metrics& other) const {
+    if (weights.response_time > 0 && one.overload != other.overload) return one.overload > other.overload;
+    return !at_most(of(one), of(other));
+  }
 };
 
-/// Whether `value` is at most `limit`, allowing for the rounding in sums of times and prices.
-constexpr bool at_most(double value, double limit) { return value <= limit * (1 + 1e-9); }
 /// A ratio in which 0/0 is 1.
 constexpr double ratio(double above, double below) {
   return above == below ? 1 : below == 0 ? infinity : above / below;
 }
 
+/// The ratio of two response times, of which an overloaded one grows without end.
+constexpr double time_ratio(const Metrics& above, const Metrics& below) {
+  return ratio(above.overload, below.overload) *
+         (above.overload > 0 || below.overload > 0 ? 1 : ratio(above.response_time, below.response_time));
+}
+
 /// What decides where a request can run.
 using RequestShape =
-    std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double, double, double>;
+    std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double, double, double, bool>;
 
 struct Request {
   enum : std::uint32_t { minimize_response_time, minimize_price };
@@ -44,6 +57,7 @@ struct Request {
   ApplicationId application;
   std::uint32_t objective = minimize_response_time;  ///< in Workload::objectives
   bool until_done = false;                           ///< it leaves when its invocations have ended
+  bool is_done = false;                              ///< they have, so that it offers no more load
   Place source;
   Place pin;
   double arrival = 0;
@@ -55,10 +69,12 @@ struct Request {
   double traced_input = -1;  ///< the mean over its invocations, if a trace gives their sizes
 
   [[nodiscard]] bool accepts(const Metrics& metrics) const {
-    return at_most(metrics.response_time, max_response_time) && at_most(metrics.price, max_price);
+    const double response_time = metrics.overload > 0 ? infinity : metrics.response_time;
+    return at_most(response_time, max_response_time) && at_most(metrics.price, max_price);
   }
   [[nodiscard]] RequestShape shape() const {
-    return {application, source.site, source.node, pin.site, pin.node, max_response_time, max_price, known_input()};
+    return {application,       source.site, source.node,   pin.site, pin.node,
+            max_response_time, max_price,   known_input(), is_done};
   }
   /// Negative if it is that of the application as which it runs.
   [[nodiscard]] double known_input() const { return traced_input >= 0 ? traced_input : input; }

@@ -198,7 +198,9 @@ private:
 std::set<ResourceId> Backfilling::booked() const {
   std::set<ResourceId> resources;
   for (const auto& [id, booking] : bookings_) {
-    for (const Claim& claim : booking.placement.claims) resources.insert(claim.resource);
+    for (const Claim& claim : booking.placement.claims) {
+      if (!ResourceIds::is_gauge(claim.resource)) resources.insert(claim.resource);
+    }
   }
   return resources;
 }

@@ -10,6 +10,11 @@
 
 namespace kumosim {
 
+struct Move {
+  RequestId request;
+  Placement to;
+};
+
 /// What a policy may see of the running system.
 struct ClusterView {
   const Planner& planner;
@@ -36,15 +41,15 @@ struct ClusterView {
                                               bool with_spares = false) const {
     return planner.mend(request, broken, ledger, with_spares, vacancy);
   }
+  /// Fills in the claims and metrics that a deployment would have if it alone moved.
+  void assess(Move& move) const {
+    const Deployment& deployment = deployments[move.request];
+    planner.assess(deployment.request, ledger, move.to, deployment.placement.claims);
+  }
   /// The same system with other room free, to ask "what if".
   [[nodiscard]] ClusterView with(const Ledger& other) const {
     return {planner, other, load, deployments, running, now, random, false, vacancy};
   }
-};
-
-struct Move {
-  RequestId request;
-  Placement to;
 };
 
 }  // namespace kumosim

@@ -23,12 +23,6 @@ Json describe(const Request& request, const ClusterView& cluster) {
 }
 
 Json describe(const Placement& placement, const Request& request, const ClusterView& cluster) {
-  double room = 1;
-  for (const Claim& claim : placement.claims) {
-    if (cluster.ledger.is_slot_word(claim.resource)) continue;
-    room = std::min(room, static_cast<double>(cluster.ledger.free(claim.resource)) /
-                              static_cast<double>(cluster.planner.empty_ledger().free(claim.resource)));
-  }
   Json json = Json::object();
   json["site"] = name_of(cluster.platform(), placement.site);
   json["tier"] = cluster.platform().tier_of(placement.site).name.text;
@@ -38,7 +32,8 @@ Json describe(const Placement& placement, const Request& request, const ClusterV
   json["price_per_month"] = placement.metrics.price;
   json["energy_j"] = placement.metrics.energy;
   json["objective"] = cluster.objective(request).of(placement.metrics);
-  json["free_share"] = room;
+  json["free_share"] = free_share(cluster.platform(), cluster.ledger, cluster.planner.empty_ledger(), placement.claims);
+  json["overloaded"] = placement.metrics.overload > 0;
   return json;
 }
 

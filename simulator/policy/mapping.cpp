@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/offered_load.hpp"
+#include "model/step_times.hpp"
+
 namespace kumosim {
 
 bool Avoided::contains(const Platform& platform, DeviceId device) const {
@@ -19,7 +22,10 @@ Mapping::Mapping(const Context& context, Placement& placement, std::span<const D
       bindings_.push_back(&binding);
     }
   }
-  if (size() > 1) context.scratch.taken.resize(platform().devices.size());
+  if (size() > 1) {
+    context.scratch.taken.resize(platform().devices.size());
+    context.scratch.offered.resize(platform().devices.size());
+  }
   for (std::size_t instance = 0; instance < size(); ++instance) {
     if (device(instance).valid()) assign(instance, device(instance));
   }
@@ -35,7 +41,9 @@ Mapping::Mapping(const Context& context, Placement& placement, std::span<const D
 
 Mapping::~Mapping() {
   for (const Binding* binding : bindings_) {
-    if (size() > 1 && binding->device.valid()) context_.scratch.taken[binding->device] = {};
+    if (size() == 1 || !binding->device.valid()) continue;
+    context_.scratch.taken[binding->device] = {};
+    context_.scratch.offered[binding->device] = 0;
   }
 }
 
@@ -58,11 +66,22 @@ bool Mapping::fits(std::size_t instance, DeviceId device) const {
          (spread_.empty() || !crowds_a_sibling(instance, node));
 }
 
+/// Without a rate, it is taken to run all the time.
+double Mapping::load_of(std::size_t instance, DeviceId device) const {
+  const InvocationPlan& plan = context_.plan;
+  if (platform().type_of(device).sharing == Sharing::reserved || plan.kind == InvocationPlan::Kind::none) return 0;
+  if (plan.rate() == 0) return demand(instance, device).load;
+  return pace_of(plan, application().serving, 0) *
+         device_seconds(platform(), application(), plan, application().task_of(instance),
+                        {device, bindings_[instance]->variant}, request().mean_input(application()));
+}
+
 void Mapping::assign(std::size_t instance, DeviceId device) {
   bindings_[instance]->device = device;
   if (bindings_.size() == 1) return;
   for (std::size_t d = 0; d < dimension_count; ++d)
     context_.scratch.taken[device][d] += demand(instance, device).claim[d];
+  context_.scratch.offered[device] += load_of(instance, device);
   if (application().task_of(instance).spread) spread_.emplace(platform().devices[device].node, instance);
 }
 
@@ -70,6 +89,8 @@ void Mapping::unassign(std::size_t instance) {
   const DeviceId old = std::exchange(bindings_[instance]->device, {});
   if (bindings_.size() == 1 || !old.valid()) return;
   for (std::size_t d = 0; d < dimension_count; ++d) context_.scratch.taken[old][d] -= demand(instance, old).claim[d];
+  double& offered = context_.scratch.offered[old];
+  offered = context_.scratch.taken[old][share] == 0 ? 0 : offered - load_of(instance, old);
   const auto [first, last] = spread_.equal_range(platform().devices[old].node);
   if (const auto own = std::find_if(first, last, [&](const auto& entry) { return entry.second == instance; });
       own != last)
@@ -77,9 +98,11 @@ void Mapping::unassign(std::size_t instance) {
 }
 
 double Mapping::first_free_score(DeviceId device) const {
-  return platform().type_of(device).sharing == Sharing::reserved
-             ? 0
-             : static_cast<double>(platform().type_of(device).capacity[share] - free(device, share));
+  const DeviceType& type = platform().type_of(device);
+  if (type.sharing == Sharing::reserved) return 0;
+  const auto tenants = static_cast<double>(type.capacity[share] - free(device, share));
+  const double own_load = size() > 1 ? context_.scratch.offered[device] : 0;
+  return tenants + gauge_scale * (context_.ledger.busy_share(ResourceIds::gauges_of(device)) + own_load);
 }
 
 template <class Range>

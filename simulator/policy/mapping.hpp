@@ -32,12 +32,14 @@ public:
   /// What has been taken of each device so far. It is all zero between mappings.
   struct Scratch {
     std::vector<Resources> taken;
+    std::vector<double> offered;
   };
   struct Context {
     const Platform& platform;
     const Health& health;
     const Ledger& ledger;
     const Application& application;
+    const InvocationPlan& plan;
     const Request& request;
     Scratch& scratch;
     const Avoided& avoided;
@@ -75,7 +77,8 @@ public:
   void unassign(std::size_t instance);
   /// Gives each instance that has no device its best one, in order. Returns false if one finds none.
   bool fill(const Score& score);
-  /// Takes the first device that fits; among devices that are not reserved, the one with the fewest tenants.
+  /// Takes the first device that fits; among devices that are not reserved, the least loaded, and of those the one with
+  /// the fewest tenants.
   [[nodiscard]] double first_free_score(DeviceId device) const;
 
   /// The pairs of instances that a connection joins.
@@ -93,6 +96,7 @@ private:
   [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {
     return instance - instance % application().graph.instances.size();
   }
+  [[nodiscard]] double load_of(std::size_t instance, DeviceId device) const;
   [[nodiscard]] bool crowds_a_sibling(std::size_t instance, NodeId node) const;
 
   const Context& context_;

@@ -27,11 +27,14 @@ public:
   virtual Decision place(const Request& request, const ClusterView& cluster) = 0;
 };
 
-/// The first candidate with the lowest key; to wait if there is none.
+/// The first candidate with the lowest key; to wait if there is none. Overloaded ones come last, the least so first.
 template <class Key>
 Decision place_at_lowest(const std::vector<Placement>& candidates, Key key) {
   if (candidates.empty()) return Decision::wait();
-  return Decision::place(*std::ranges::min_element(candidates, {}, key));
+  const auto rank = [&](const Placement& candidate) {
+    return std::pair(candidate.metrics.overload, std::invoke(key, candidate));
+  };
+  return Decision::place(*std::ranges::min_element(candidates, {}, rank));
 }
 
 /// Lower is better for the request's own objective; among equals, faster and then cheaper.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/prediction.hpp"
-
 namespace kumosim {
 
 Planner::Planner(const Platform& platform, const Workload& workload, const Health& health, Policies policies)
@@ -62,7 +60,8 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
 std::optional<Obstacle> Planner::map_and_connect(const Request& request, const Ledger& ledger, const Eligible& eligible,
                                                  const Vacancy* vacancy, Avoided& avoided, Placement& placement) const {
   const Application& application = workload_.application_of(request);
-  const Mapping::Context context{platform_, health_, ledger, application, request, scratch_, avoided, vacancy};
+  const Mapping::Context context{platform_, health_,  ledger,  application, workload_.invocations_of(request),
+                                 request,   scratch_, avoided, vacancy};
   const auto map = [&] {
     for (Replica& replica : placement.replicas) {
       for (Binding& binding : replica.bindings) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/assessment.hpp"
 #include "model/router.hpp"
 #include "policy/mapping.hpp"
 #include "policy/routing.hpp"
@@ -58,6 +59,11 @@ public:
   /// Routes a placement anew on the devices that it has. False if no route works, or the result does not fit.
   bool reconnect(const Request& request, const Ledger& ledger, Placement& placement) const {
     return !connect(request, ledger, placement);
+  }
+  /// Fills in the claims and metrics of a placement whose replicas are set. `held` is what the ledger has of it
+  /// already.
+  void assess(const Request& request, const Ledger& ledger, Placement& placement, const Claims& held = {}) const {
+    Assessment(platform_, workload_, request).fill_in(placement, ledger, held);
   }
   /// Appends the route that a request's shared flow takes between two places, or returns false if none works.
   bool shared_route(RequestId request, const Place& from, const Place& to, Route& route) const;

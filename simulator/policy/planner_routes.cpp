@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <map>
 
-#include "model/assessment.hpp"
-#include "model/prediction.hpp"
 #include "policy/planner.hpp"
 
 namespace kumosim {
@@ -134,14 +132,13 @@ bool Planner::add_routes(const Request& request, const Ledger& ledger, const Pla
 }
 
 std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& ledger, Placement& placement) const {
-  const Application& application = workload_.application_of(request);
   for (Replica& replica : placement.replicas) replica.circuits.clear();
   if (!platform_.fabrics.empty() && !add_circuits(request, ledger, placement))
     return Obstacle{Obstacle::Kind::slots_full, placement.site, {}};
   for (Replica& replica : placement.replicas) {
     if (!add_routes(request, ledger, placement, replica)) return Obstacle{Obstacle::Kind::no_route, placement.site, {}};
   }
-  assess(platform_, application, request, placement);
+  assess(request, ledger, placement);
   for (const Claim& claim : placement.claims) {
     if (ledger.fits(claim)) continue;
     const ChannelId channel = platform_.resources.channel(claim.resource);

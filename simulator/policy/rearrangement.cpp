@@ -84,6 +84,7 @@ Assignment::Option Rearrangement::option_for(const Request& request, const Place
   const PoolId pool = cluster_.platform().devices[placement.first_device()].pool;
   if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
   for (const Claim& claim : placement.claims) {
+    if (ResourceIds::is_gauge(claim.resource)) continue;
     if (option.pool != Assignment::none && cluster_.platform().resources.device(claim.resource).valid()) {
       option.size[ResourceIds::dimension(claim.resource)] = claim.amount;
     } else if (!cluster_.ledger.is_slot_word(claim.resource)) {
@@ -122,7 +123,7 @@ void Rearrangement::add_twins(const Request& request, std::vector<Placement>& pl
   const std::size_t count = placements.size();
   for (std::size_t first = 0; first < count; ++first) {
     for (Placement& other : over_twins(cluster_.planner, request, placements[first])) {
-      assess(cluster_.platform(), application, request, other);
+      cluster_.planner.assess(request, cluster_.planner.empty_ledger(), other);
       if (request.accepts(other.metrics)) placements.push_back(std::move(other));
     }
   }
@@ -179,7 +180,7 @@ Rearrangement::Result Rearrangement::solve(double effort) const {
       if (platform.pools[pool].wired &&
           !cluster_.planner.reconnect(*member.request, cluster_.planner.empty_ledger(), placement))
         return {{}, 0, infinity};
-      assess(platform, cluster_.workload().application_of(*member.request), *member.request, placement);
+      cluster_.planner.assess(*member.request, cluster_.planner.empty_ledger(), placement);
     }
     result.moves.push_back({member.request->id, std::move(placement)});
   }

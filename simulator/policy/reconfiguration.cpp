@@ -5,8 +5,8 @@
 namespace kumosim {
 
 double gain_of(const Metrics& before, const Metrics& after, const Metrics& weights) {
-  double gain = 0;
-  for (const auto metric : {&Metrics::response_time, &Metrics::price, &Metrics::energy}) {
+  double gain = weights.response_time > 0 ? weights.response_time * (1 - time_ratio(after, before)) : 0;
+  for (const auto metric : {&Metrics::price, &Metrics::energy}) {
     if (weights.*metric > 0) gain += weights.*metric * (1 - ratio(after.*metric, before.*metric));
   }
   return gain;

@@ -39,9 +39,16 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
   if (std::isfinite(s["hindsight_max_placed"]))
     lines.emplace_back("hindsight", fmt::format("no policy could place more than {:.0f}", s["hindsight_max_placed"]));
   if (s["placed"] > 0) {
-    lines.emplace_back("as placed", fmt::format("mean {} and {:.6g}{} a month; satisfaction {:.3f}",
-                                                time("mean_initial_response_time_s"), s["mean_initial_price_per_month"],
-                                                currency, s["mean_initial_satisfaction"]));
+    lines.emplace_back(
+        "as placed",
+        fmt::format("mean {}{} and {:.6g}{} a month; satisfaction {:.3f}", time("mean_initial_response_time_s"),
+                    s["estimated_predictions"] > 0 ? " (an estimate)" : "", s["mean_initial_price_per_month"], currency,
+                    s["mean_initial_satisfaction"]));
+  }
+  if (s["overloaded_placements"] > 0) {
+    lines.emplace_back("overload", fmt::format("{:.0f} placed on a device or link that cannot carry its load; their "
+                                               "predictions leave out the wait there",
+                                               s["overloaded_placements"]));
   }
   if (s["rounds"] > 0) {
     lines.emplace_back(

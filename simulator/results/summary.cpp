@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 
@@ -25,8 +25,10 @@ std::string Summary::json() const {
 
 double Finished::satisfaction(std::size_t request, const Metrics& got) const {
   if (!was_placed(request)) return 0;
-  return std::min(1.0, ratio(outcome.requests[request].best,
-                             scenario.workload.objectives[scenario.workload.requests[request].objective].of(got)));
+  const Objective& objective = scenario.workload.objectives[scenario.workload.requests[request].objective];
+  const RequestOutcome& own = outcome.requests[request];
+  if (got.overload > 0 && !own.is_best_overloaded && objective.weights.response_time > 0) return 0;
+  return std::min(1.0, ratio(own.best, objective.of(got)));
 }
 
 SiteId Finished::site(std::size_t request) const {
@@ -38,11 +40,11 @@ SiteId Finished::site(std::size_t request) const {
 
 bool Finished::is_against_objective(const MoveRecord& move) const {
   const Objective& objective = scenario.workload.objectives[scenario.workload.requests[move.request].objective];
-  return !at_most(objective.of(move.after), objective.of(move.before));
+  return objective.is_worse(move.after, move.before);
 }
 
 double score_of(const MoveRecord& move) {
-  return ratio(move.after.response_time, move.before.response_time) + ratio(move.after.price, move.before.price);
+  return time_ratio(move.after, move.before) + ratio(move.after.price, move.before.price);
 }
 
 // Each is a file in metrics/.

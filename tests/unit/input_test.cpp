@@ -200,11 +200,11 @@ TEST_CASE("a prediction takes the mean of the sizes that a trace is used for") {
   const std::string file = scratch_file("sizes.csv", "time_s,size_mb\n0,1.25\n10,\n20,5\n30,10\n");
   const auto predicted = [&](const std::string& limit) {
     return run(clean, {"workload.requests.count=1", "workload.applications.app.flows.0.size={per_input: 100%}",
-                       "workload.applications.app.input=3.75 MB",
+                       "workload.applications.app.flows.0.bandwidth=10 Mbps", "workload.applications.app.input=3.75 MB",
                        "workload.invocations={" + limit + "input_column: size, file: " + file +
                            "}"})["mean_initial_response_time_s"];
   };
-  // The task takes 1 s, and the link carries 1.25 MB a second.
+  // The task takes 1 s, and the flow has 1.25 MB a second.
   CHECK(predicted("") == near(1 + (1 + 3 + 4 + 8) / 4.0));
   CHECK(predicted("count: 1, ") == near(1 + 1));
   CHECK(predicted("for: 15 s, ") == near(1 + (1 + 3) / 2.0));

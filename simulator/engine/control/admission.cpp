@@ -4,7 +4,7 @@
 
 #include "analysis/rejection.hpp"
 #include "engine/control/verification.hpp"
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 namespace {
@@ -58,6 +58,7 @@ void Admission::consider(RequestId id) {
   if (!best)
     return reject(id, explain_rejection(empty_.planner(), cluster_[id].request, empty_.planner().empty_ledger()));
   context_.outcome.requests[id].best = workload.objectives[request.objective].of(*best);
+  context_.outcome.requests[id].is_best_overloaded = best->overload > 0;
   if (request.until_done && request.estimate == infinity)
     request.estimate = estimate_until_done(context_.scenario.platform, asked, best->response_time);
   cluster_.apply(change::Amend{request, Status::waiting});
@@ -119,11 +120,11 @@ void Admission::start(RequestId id, Placement placement) {
   RequestOutcome& outcome = context_.outcome.requests[id];
   outcome.placed_at = now;
   outcome.waited = is_before(request.arrival, now) ? now - request.arrival : 0;
-  outcome.initial = placement.metrics;
   outcome.initial_site = site_of_work(context_.scenario.platform, context_.application_of(id), request, placement);
   const bool is_fallback = request.application != context_.scenario.workload.requests[id].application;
   if (is_fallback && context_.scenario.settings.counts(request)) ++context_.outcome.fallbacks;
   cluster_.apply(change::Start{id, request.application, std::move(placement)});
+  outcome.initial = cluster_[id].placement.metrics;
   if (!is_before(context_.scenario.settings.duration, now + request.lifetime))
     context_.agenda.after(request.lifetime, Phase::departures, Call::to<&Admission::depart>(this, id));
 }
@@ -134,7 +135,15 @@ void Admission::reject(RequestId id, Rejection rejection) {
 }
 
 void Admission::all_ended(RequestId id) {
-  if (cluster_[id].request.until_done) context_.agenda.soon(Phase::departures, Call::to<&Admission::depart>(this, id));
+  if (cluster_[id].request.until_done) {
+    context_.agenda.soon(Phase::departures, Call::to<&Admission::depart>(this, id));
+  } else {
+    context_.agenda.soon(Phase::departures, Call::to<&Admission::end_load>(this, id));
+  }
+}
+
+void Admission::end_load(RequestId id) {
+  if (!cluster_[id].has_left()) cluster_.apply(change::EndLoad{id});
 }
 
 void Admission::depart(RequestId id) {

@@ -39,6 +39,7 @@ private:
   void wait(RequestId id);
   void start(RequestId id, Placement placement);
   void reject(RequestId id, Rejection rejection);
+  void end_load(RequestId id);
   void depart(RequestId id);
   void look_after_change();
   void start_newcomers();

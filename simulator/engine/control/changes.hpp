@@ -75,6 +75,16 @@ struct Break {
   Cause cause;
 };
 
+/// A deployment's prediction is made anew, for the load that there is now.
+struct Reassess {
+  RequestId request;
+};
+
+/// A deployment's invocations have all ended, so that it offers no more load.
+struct EndLoad {
+  RequestId request;
+};
+
 struct MoveSource {
   RequestId request;
   Place to;

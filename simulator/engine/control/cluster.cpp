@@ -1,7 +1,6 @@
 #include "engine/control/cluster.hpp"
 
 #include "model/assessment.hpp"
-#include "model/prediction.hpp"
 
 namespace kumosim {
 
@@ -15,14 +14,13 @@ Cluster::Cluster(const Ground& ground, Serving& serving)
       random_(scenario_.settings.seed, "policies"),
       room_(planner_.empty_ledger(), ground.agenda, ground.network, ground.observer),
       places_in_running_(scenario_.workload.requests.size()) {
-  serving.set_listener(*this);
+  serving.attach(*this, ledger());
   deployments_.reserve(scenario_.workload.requests.size());
   for (const Request& request : scenario_.workload.requests) deployments_.emplace_back().request = request;
 }
 
 Claims Cluster::claims_of(RequestId id, const Replica& replica) const {
-  const Request& request = deployments_[id].request;
-  Assessment assessment(scenario_.platform, scenario_.workload.application_of(request), request);
+  Assessment assessment(scenario_.platform, scenario_.workload, deployments_[id].request);
   assessment.add_claims(replica);
   return assessment.take_claims();
 }
@@ -53,8 +51,7 @@ template <class Edit>
 void Cluster::edit(RequestId id, Edit change) {
   Deployment& deployment = deployments_[id];
   observer_.deployment_changing(agenda_.now(), deployment);
-  const Claims before = std::move(deployment.placement.claims);
-  deployment.placement.claims.clear();
+  const Claims before = deployment.placement.claims;
   change(deployment);
   derive_status(deployment);
   book(deployment, before);
@@ -62,26 +59,36 @@ void Cluster::edit(RequestId id, Edit change) {
   tell<&Listener::changed>(deployment);
 }
 
-void Cluster::reassess(Deployment& deployment) const {
-  const Application& application = scenario_.workload.application_of(deployment.request);
-  const bool any_works = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_working);
-  const bool keeps_metrics = !any_works && deployment.replicas.size() == 1;
-  Assessment assessment(scenario_.platform, application, deployment.request);
+Claims Cluster::claims_of_all(const Deployment& deployment) const {
+  Assessment assessment(scenario_.platform, scenario_.workload, deployment.request);
   for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
-    const ReplicaStatus& status = deployment.replicas[index];
-    const Replica& replica = deployment.placement.replicas[index];
-    if (status.holds_room()) assessment.add_claims(replica);
-    if (!keeps_metrics && (status.is_working() || !any_works)) assessment.add_metrics(replica);
+    if (deployment.replicas[index].holds_room()) assessment.add_claims(deployment.placement.replicas[index]);
   }
-  if (!keeps_metrics) deployment.placement.metrics = assessment.metrics();
-  deployment.placement.claims = assessment.take_claims();
+  return assessment.take_claims();
+}
+
+/// Its claims must still be those that the ledger has.
+void Cluster::reassess(Deployment& deployment) const {
+  Claims claims = claims_of_all(deployment);
+  const bool any_works = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_working);
+  if (any_works || deployment.replicas.size() > 1) {
+    Assessment assessment(scenario_.platform, scenario_.workload, deployment.request);
+    const Surroundings surroundings = assessment.surroundings(ledger(), deployment.placement.claims, claims);
+    for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
+      if (deployment.replicas[index].is_working() || !any_works)
+        assessment.add_metrics(deployment.placement.replicas[index], surroundings);
+    }
+    deployment.placement.metrics = assessment.metrics();
+  }
+  deployment.placement.claims = std::move(claims);
 }
 
 void Cluster::derive_status(Deployment& deployment) const {
   if (deployment.has_left()) return;
   const bool is_alive = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_alive);
   deployment.status = is_alive ? Status::running : Status::down;
-  deployment.outside_limits = !deployment.request.accepts(deployment.placement.metrics);
+  // Limits bind where it is put. Load that others bring later does not drive it away.
+  deployment.outside_limits &= !deployment.request.accepts(deployment.placement.metrics);
   if (scenario_.workload.source_moves.empty()) return;
   for (std::size_t index = 0; index < deployment.replicas.size(); ++index) {
     if (!deployment.replicas[index].is_working()) continue;
@@ -124,7 +131,13 @@ void Cluster::apply(change::Start start) {
   edit(id, [&](Deployment& deployment) {
     if (is_new) deployment.expected_end = agenda_.now() + deployment.request.estimate;
     deployment.request.application = start.application;
+    const auto shares = [&](const Replica& replica) {
+      return shares_a_part(scenario_.platform, scenario_.workload.applications[start.application].graph, replica);
+    };
+    if (std::ranges::any_of(start.placement.replicas, shares))
+      planner_.assess(deployment.request, ledger(), start.placement);
     deployment.placement = std::move(start.placement);
+    deployment.outside_limits = true;  // until it is checked
     deployment.replicas.clear();
     for (const Replica& replica : deployment.placement.replicas)
       deployment.replicas.push_back({State::running, false, is_new ? 0 : agenda_.now() + loading_of(replica)});
@@ -141,6 +154,7 @@ void Cluster::apply(change::Move move) {
     if (move.loading > 0) status.reloaded_at = std::max(status.reloaded_at, agenda_.now() + move.loading);
     status.state = State::running;
     deployment.placement.replicas[move.replica] = std::move(move.to);
+    deployment.outside_limits = true;  // until it is checked
     reassess(deployment);
   });
   if (was_stopped) {
@@ -190,6 +204,17 @@ void Cluster::apply(const change::Break& broken) {
   tell<&Listener::broke>(broken);
 }
 
+void Cluster::apply(const change::Reassess& again) {
+  edit(again.request, [&](Deployment& deployment) { reassess(deployment); });
+}
+
+void Cluster::apply(const change::EndLoad& end) {
+  edit(end.request, [&](Deployment& deployment) {
+    deployment.request.is_done = true;
+    deployment.placement.claims = claims_of_all(deployment);
+  });
+}
+
 void Cluster::apply(const change::MoveSource& move) {
   deployments_[move.request].request.source = move.to;
   tell<&Listener::room_freed>();
@@ -202,6 +227,7 @@ void Cluster::apply(const change::Leave& leave) {
   edit(id, [&](Deployment& deployment) {
     deployment.status = leave.was_down ? Status::lost : Status::departed;
     deployment.replicas.assign(before.size(), {});
+    deployment.placement.claims.clear();
   });
   for (std::size_t replica = 0; replica < before.size(); ++replica) {
     if (before[replica].state != State::stopped) serving_.stop(id, replica);

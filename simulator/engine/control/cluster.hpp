@@ -63,6 +63,8 @@ public:
   void apply(const change::Resume& resume);
   void apply(const change::SetMoving& set);
   void apply(const change::Break& broken);
+  void apply(const change::Reassess& again);
+  void apply(const change::EndLoad& end);
   void apply(const change::MoveSource& move);
   void apply(const change::Leave& leave);
   change::HoldId apply(change::Promise promise);
@@ -86,6 +88,7 @@ private:
   void edit(RequestId id, Edit change);
   void set_state(RequestId id, std::size_t replica, State state);
   void reassess(Deployment& deployment) const;
+  [[nodiscard]] Claims claims_of_all(const Deployment& deployment) const;
   void derive_status(Deployment& deployment) const;
   void book(const Deployment& deployment, const Claims& before);
   change::HoldId add_hold(Held held);

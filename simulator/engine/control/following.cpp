@@ -73,8 +73,7 @@ bool Following::fetch_state(RequestId id, std::size_t replica, const Replica& to
 
 void Following::submit(std::vector<Move> moves) {
   for (Move& move : moves) {
-    assess(context_.scenario.platform, context_.application_of(move.request), context_.cluster[move.request].request,
-           move.to);
+    context_.cluster.view().assess(move);
   }
   std::vector<RequestId> movers;
   movers.reserve(moves.size());

@@ -1,7 +1,5 @@
 #include "engine/control/migration.hpp"
 
-#include "model/prediction.hpp"
-
 namespace kumosim {
 namespace {
 

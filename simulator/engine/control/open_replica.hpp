@@ -12,13 +12,15 @@ public:
   OpenReplica(const ClusterView& cluster, RequestId id, std::size_t replica)
       : view_(cluster), request_(cluster.deployments[id].request), vacancy_{replica, {}} {
     const Deployment& deployment = cluster.deployments[id];
-    Assessment siblings(cluster.platform(), cluster.workload().application_of(request_), request_);
+    const TaskGraph& graph = cluster.workload().application_of(request_).graph;
+    double for_siblings = 0;
     for (std::size_t other = 0; other < deployment.replicas.size(); ++other) {
       if (other == replica || !deployment.replicas[other].is_alive()) continue;
       vacancy_.siblings.push_back(&deployment.placement.replicas[other]);
-      siblings.add_metrics(deployment.placement.replicas[other]);
+      const Price price = price_of(cluster.platform(), graph, deployment.placement.replicas[other]);
+      for_siblings += price.reserved + price.by_use;
     }
-    request_.max_price = std::max(0.0, request_.max_price - siblings.metrics().price);
+    request_.max_price = std::max(0.0, request_.max_price - for_siblings);
     view_.vacancy = &vacancy_;
   }
   OpenReplica(const OpenReplica&) = delete;

@@ -2,7 +2,7 @@
 
 #include "engine/control/open_replica.hpp"
 #include "engine/control/verification.hpp"
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 namespace {
@@ -15,7 +15,7 @@ bool has_all_spares(const Replica& replica) {
 bool is_better_routed(const Scenario& scenario, const Request& request, const Replica& one, const Replica& other) {
   const Application& application = scenario.workload.application_of(request);
   const auto time = [&](const Replica& replica) {
-    return predict_response_time(scenario.platform, application.graph, replica, request.mean_input(application));
+    return uncontended_time(scenario.platform, application.graph, replica, request.mean_input(application));
   };
   const auto length = [&](const Replica& replica) {
     std::pair<double, std::size_t> latency_and_links{0, 0};
@@ -172,7 +172,9 @@ bool Reconciler::return_within_limits(RequestId id) {
        ++replica)
     target = with_one_moved(id, replica);
   if (!target) return false;
-  migrations_.submit({{id, std::move(*target)}}, "outside limits", 0);
+  Move move{id, std::move(*target)};
+  cluster_.view().assess(move);
+  migrations_.submit({std::move(move)}, "outside limits", 0);
   if (deployment.is_moving()) last_move_attempts_[id] = now;
   return true;
 }
@@ -180,18 +182,15 @@ bool Reconciler::return_within_limits(RequestId id) {
 std::optional<Placement> Reconciler::with_one_moved(RequestId id, std::size_t replica) {
   const Deployment& deployment = cluster_[id];
   if (!deployment.replicas[replica].is_working()) return {};
-  const Platform& platform = context_.scenario.platform;
-  const Application& application = context_.application_of(id);
   const OpenReplica open(cluster_.view_without(cluster_.claims_of(id, replica)), id, replica);
   Placement alone = placement_of(deployment, replica);
-  assess(platform, application, deployment.request, alone);
+  open.view().planner.assess(deployment.request, open.view().ledger, alone);
   if (open.request().accepts(alone.metrics) && open.view().planner.is_at_source(open.request(), alone.replicas[0]))
     return {};
   std::optional<Placement> moved = ask_placement_policy(context_.scenario, open.request(), open.view());
   if (!moved) return {};
   Placement target = deployment.placement;
   target.replicas[replica] = std::move(moved->replicas[0]);
-  assess(platform, application, deployment.request, target);
   return target;
 }
 

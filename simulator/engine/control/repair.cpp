@@ -2,7 +2,6 @@
 
 #include "engine/control/open_replica.hpp"
 #include "engine/control/verification.hpp"
-#include "model/prediction.hpp"
 
 namespace kumosim {
 

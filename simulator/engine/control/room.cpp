@@ -30,6 +30,12 @@ void Room::write(const Claims& claims, int sign) {
 }
 
 void Room::announce(const Claims& claims, Holder holder, int sign) {
+  if (ResourceIds::is_gauge(claims.back().resource)) {
+    Claims reserved = claims;
+    while (!reserved.empty() && ResourceIds::is_gauge(reserved.back().resource)) reserved.pop_back();
+    if (!reserved.empty()) announce(reserved, holder, sign);
+    return;
+  }
   // The target of a move carries nothing yet, and its own state may have to cross it.
   if (holder != Holder::move) network_.reserve(claims, sign);
   observer_.reserved(agenda_.now(), claims, holder, sign);

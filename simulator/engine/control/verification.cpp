@@ -5,8 +5,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "model/assessment.hpp"
-#include "model/prediction.hpp"
 #include "policy/placement.hpp"
 
 namespace kumosim {
@@ -52,7 +50,8 @@ void verify_shape(const Request& request, Placement& placement, const ClusterVie
     const std::string fault = fault_in(replica, application.graph, cluster);
     if (!fault.empty()) refuse(policy, request.id, fault);
   }
-  assess(cluster.platform(), application, request, placement);
+  // What others offer changes until it starts, so only its own load can show that it breaks its limits.
+  cluster.planner.assess(request, cluster.planner.empty_ledger(), placement);
 }
 
 void verify_capacity(const std::vector<Move>& moves, const ClusterView& cluster, std::string_view policy) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 namespace {
@@ -37,6 +37,13 @@ private:
   std::set<std::tuple<std::size_t, std::uint32_t, std::uint32_t>> counted_;
 };
 
+Prediction predict_now(const ServingContext& context, const Deployment& deployment, const Request& request,
+                       const Replica& replica) {
+  const Assessment assessment(context.platform, context.scenario.workload, request);
+  const Claims& claims = deployment.placement.claims;
+  return assessment.predict(replica, assessment.surroundings(*context.ledger, claims, claims));
+}
+
 }  // namespace
 
 Connections::Reservations Connections::connect(ServingContext& context, const Deployment& deployment,
@@ -65,16 +72,37 @@ Connections::Reservations Connections::connect(ServingContext& context, const De
     }
     own.route = own.reservation ? &own.reservation->route() : &route;
   }
-  const double input = deployment.request.mean_input(application);
-  std::vector<double> leads;
-  const bool needs_approaches =
-      application.serving.replicas > 1 || workload.invocations_of(deployment.request).has_origins();
-  predicted_ = predict_response_time(context.platform, graph, replica, input, needs_approaches ? &leads : nullptr);
-  if (needs_approaches) {
-    approaches_ = std::make_unique<Approaches>(
-        Approaches{&context, &deployment, &application, replica, std::move(leads), {}, context.health.version()});
+  const bool has_origins = workload.invocations_of(deployment.request).has_origins();
+  shares_a_part_ = has_origins || shares_a_part(context.platform, graph, replica);
+  predict_anew(context, deployment, index);
+  if (application.serving.replicas > 1 || has_origins) {
+    std::vector<double> leads;
+    uncontended_time(context.platform, graph, replica, deployment.request.mean_input(application), &leads);
+    approaches_ = std::make_unique<Approaches>(Approaches{&context,
+                                                          &deployment,
+                                                          deployment.request.application,
+                                                          replica,
+                                                          std::move(leads),
+                                                          {},
+                                                          context.health.version()});
   }
   return dropped;
+}
+
+void Connections::predict_anew(const ServingContext& context, const Deployment& deployment, std::size_t replica) {
+  predicted_ = predict_now(context, deployment, deployment.request, deployment.placement.replicas[replica]);
+  ledger_version_ = context.ledger->version();
+}
+
+const Prediction& Connections::predicted_from(const Place& origin) {
+  Approach& known = approach(origin);
+  if (known.ledger_version == ledger_version_) return known.predicted;
+  // The deployment may have left its fallback since.
+  Request request = approaches_->deployment->request;
+  request.application = approaches_->application;
+  known.predicted = predict_now(*approaches_->context, *approaches_->deployment, request, known.rerouted);
+  known.ledger_version = ledger_version_;
+  return known.predicted;
 }
 
 void Connections::give_up_room(NetworkModel& network) {
@@ -91,7 +119,7 @@ const std::vector<double>& Connections::leads(const Invocation& invocation) {
   return invocation.origin_site.valid() ? approach(invocation.origin()).leads : approaches_->leads;
 }
 
-const Connections::Approach& Connections::approach(const Place& origin) {
+Connections::Approach& Connections::approach(const Place& origin) {
   Approaches& known = *approaches_;
   ServingContext& context = *known.context;
   if (known.health_version != context.health.version()) known.by_origin.clear();
@@ -101,8 +129,10 @@ const Connections::Approach& Connections::approach(const Place& origin) {
   Approach& approach = entry->second;
   if (!is_new) return approach;
 
-  const TaskGraph& graph = known.application->graph;
-  Replica rerouted = known.replica;
+  const Application& application = context.scenario.workload.applications[known.application];
+  const TaskGraph& graph = application.graph;
+  Replica& rerouted = approach.rerouted;
+  rerouted = known.replica;
   approach.routes.resize(own_.size());
   for (std::size_t connection = 0; connection < own_.size(); ++connection) {
     if (own_[connection].reservation || !own_[connection].has_source) continue;
@@ -115,8 +145,8 @@ const Connections::Approach& Connections::approach(const Place& origin) {
       approach.works = false;
     }
   }
-  const double input = known.deployment->request.mean_input(*known.application);
-  approach.predicted = predict_response_time(context.platform, graph, rerouted, input, &approach.leads);
+  const double input = known.deployment->request.mean_input(application);
+  uncontended_time(context.platform, graph, rerouted, input, &approach.leads);
   return approach;
 }
 

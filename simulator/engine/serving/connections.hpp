@@ -35,8 +35,12 @@ public:
     return {approach(invocation.origin()).routes[connection], nullptr};
   }
   [[nodiscard]] bool is_reached_from(const Place& origin) { return approach(origin).works; }
-  [[nodiscard]] double predicted(const Invocation& invocation) {
-    return invocation.origin_site.valid() ? approach(invocation.origin()).predicted : predicted_;
+  /// Makes the predictions anew if what others reserve or offer has changed.
+  void follow_load(const ServingContext& context, const Deployment& deployment, std::size_t replica) {
+    if (shares_a_part_ && ledger_version_ != context.ledger->version()) predict_anew(context, deployment, replica);
+  }
+  [[nodiscard]] const Prediction& predicted(const Invocation& invocation) {
+    return invocation.origin_site.valid() ? predicted_from(invocation.origin()) : predicted_;
   }
   /// For each instance, how long an invocation alone takes to get there.
   [[nodiscard]] const std::vector<double>& leads(const Invocation& invocation);
@@ -55,24 +59,30 @@ private:
   struct Approach {
     std::vector<PreparedRoute*> routes;  // by connection
     std::vector<double> leads;
-    double predicted = 0;
+    Prediction predicted;
+    Replica rerouted;
+    std::size_t ledger_version = SIZE_MAX;
     bool works = true;
   };
   /// What only a deployment with several origins or replicas needs.
   struct Approaches {
     ServingContext* context;
     const Deployment* deployment;
-    const Application* application;
+    ApplicationId application;
     Replica replica;
     std::vector<double> leads;  // from the source
     std::unordered_map<std::size_t, Approach> by_origin;
     std::size_t health_version = 0;
   };
 
-  const Approach& approach(const Place& origin);
+  Approach& approach(const Place& origin);
+  const Prediction& predicted_from(const Place& origin);
+  void predict_anew(const ServingContext& context, const Deployment& deployment, std::size_t replica);
 
   SmallVector<Own, 1> own_;
-  double predicted_ = 0;
+  Prediction predicted_;
+  std::size_t ledger_version_ = 0;
+  bool shares_a_part_ = false;
   std::unique_ptr<Approaches> approaches_;
 };
 

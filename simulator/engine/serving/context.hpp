@@ -46,6 +46,7 @@ struct ServingContext : Ground {
   ObjectPool<Job> jobs;
   std::size_t unfinished = 0;  ///< invocations that have arrived and not ended
   std::size_t completed = 0;
+  const Ledger* ledger = nullptr;
 };
 
 }  // namespace kumosim

@@ -102,8 +102,11 @@ void Dispatcher::turn_away(Invocation& invocation) {
 /// Null if no replica can take it.
 ReplicaServer* Dispatcher::choose(Invocation& invocation) {
   refresh_origins();
-  if (servers_.size() == 1 && !has_origins())
-    return servers_[0] && servers_[0]->is_open() ? servers_[0].get() : nullptr;
+  if (servers_.size() == 1 && !has_origins()) {
+    if (!servers_[0] || !servers_[0]->is_open()) return nullptr;
+    servers_[0]->connections().follow_load(context_, deployment_, 0);
+    return servers_[0].get();
+  }
   const Servers servers = usable_servers(invocation);
   if (servers.empty()) return nullptr;
   const Choice choice(context_, servers, invocation, deployment_.request.source);
@@ -114,7 +117,8 @@ ReplicaServer* Dispatcher::choose(Invocation& invocation) {
         fmt::format("the dispatch policy chose a replica that request {} does not have", std::size_t{request_}));
   }
   ReplicaServer& server = *servers[chosen];
-  invocation.expected_time = server.connections().predicted(invocation);
+  server.connections().follow_load(context_, deployment_, server.index());
+  invocation.expected_time = server.connections().predicted(invocation).unqueued;
   if (choice.has_forecast()) {
     const ReplicaServer::Forecast forecast = server.forecast(invocation);
     if (forecast.finish != infinity) invocation.expected_time = forecast.finish - forecast.start;
@@ -200,29 +204,30 @@ void Dispatcher::retry(Held& held) {
   Invocation& invocation = held.invocation;
   const std::size_t allowed = held.retries_allowed;
   if (held.was_killed) {
-    if (has_ended_ || invocation.retries >= allowed) return report(invocation, held.last, 0, Failure::hardware);
+    if (has_ended_ || invocation.retries >= allowed) return report(invocation, held.last, {}, Failure::hardware);
     ++invocation.retries;
   }
-  if (has_ended_) return report(invocation, held.last, 0, Failure::deployment_ended);
+  if (has_ended_) return report(invocation, held.last, {}, Failure::deployment_ended);
   if (ReplicaServer* server = choose(invocation)) return server->submit(invocation);
-  if (allowed == 0) return report(invocation, held.last, 0, Failure::unavailable);
+  if (allowed == 0) return report(invocation, held.last, {}, Failure::unavailable);
   holding().held.push_back({invocation, held.last, allowed, false});
   context_.owner.awaits_repair(request_);
 }
 
 void Dispatcher::conclude(const Invocation& invocation, ReplicaServer* server, Failure failure) {
-  if (server == nullptr) return report(invocation, latest_, 0, failure);
+  if (server == nullptr) return report(invocation, latest_, {}, failure);
   report(invocation, {server->site(), server->tier(), server->index()}, server->connections().predicted(invocation),
          failure);
 }
 
-void Dispatcher::report(const Invocation& invocation, Whereabouts where, double predicted, Failure failure) {
+void Dispatcher::report(const Invocation& invocation, Whereabouts where, const Prediction& predicted, Failure failure) {
   const double now = context_.agenda.now();
   const double allowed = max_response_time_ * (1 + 1e-9) + rounding_at(now);
   const bool over_limit = failure == Failure::none && now - invocation.arrived > allowed;
   context_.observer.invocation_ended({request_, declared_, where.site, where.tier, where.replica, invocation.retries,
-                                      failure, over_limit, invocation.in_window, invocation.number, invocation.arrived,
-                                      invocation.started, now, predicted});
+                                      failure, over_limit, invocation.in_window, predicted.is_estimate,
+                                      invocation.number, invocation.arrived, invocation.started, now,
+                                      predicted.response_time});
   clients_.answer(invocation, failure);
 }
 
@@ -233,7 +238,7 @@ void Dispatcher::close_all() {
 }
 
 void Dispatcher::give_up() {
-  for (const Held& held : take_held()) report(held.invocation, held.last, 0, Failure::unfinished);
+  for (const Held& held : take_held()) report(held.invocation, held.last, {}, Failure::unfinished);
 }
 
 }  // namespace kumosim

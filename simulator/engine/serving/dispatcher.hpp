@@ -91,7 +91,7 @@ private:
   void hold(const Held& held);
   void retry_held();
   void retry(Held& held);
-  void report(const Invocation& invocation, Whereabouts where, double predicted, Failure failure);
+  void report(const Invocation& invocation, Whereabouts where, const Prediction& predicted, Failure failure);
 
   ServingContext& context_;
   Clients& clients_;

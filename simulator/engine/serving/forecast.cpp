@@ -4,7 +4,6 @@
 
 #include "engine/serving/replica_server.hpp"
 #include "model/critical_path.hpp"
-#include "model/prediction.hpp"
 
 namespace kumosim {
 
@@ -75,7 +74,7 @@ ReplicaServer::Forecast ReplicaServer::forecast(const Invocation& invocation) {
     if (access.reservation != nullptr) return context_->network.forecast(*access.reservation, bytes, time);
     return context_->network.forecast(*access.route, bytes, time);
   };
-  return {start, CriticalPath(graph(), start, task_end, transfer_end).follow()};
+  return {start, end_of_critical_path(graph(), start, task_end, transfer_end)};
 }
 
 std::size_t ReplicaServer::runs_of_others() const {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/serving/dispatcher.hpp"
-#include "model/prediction.hpp"
+#include "model/step_times.hpp"
 
 namespace kumosim {
 

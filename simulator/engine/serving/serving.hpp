@@ -24,7 +24,10 @@ public:
   };
 
   explicit Serving(const Ground& ground);
-  void set_listener(Listener& listener) { listener_ = &listener; }
+  void attach(Listener& listener, const Ledger& ledger) {
+    listener_ = &listener;
+    context_.ledger = &ledger;
+  }
 
   /// The deployment must stay where it is. The first start opens its arrivals.
   void start(const Deployment& deployment, std::size_t replica, double loading);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/serving/replica_server.hpp"
-#include "model/prediction.hpp"
 
 namespace kumosim {
 

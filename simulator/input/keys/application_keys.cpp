@@ -184,20 +184,29 @@ void declare_date_order(Value& value, DateOrder& order) {
   value.choice("date_order", "For dates like 01/02/2024, if no row of the file tells.", order, date_order_names());
 }
 
-void find_mean_size(InvocationPlan& plan) {
-  const std::unique_ptr<TimeStream> rows = plan.open_trace();
-  std::size_t used = 0;
-  double sized = 0;
-  double bytes = 0;
-  for (auto row = rows->next(); row && used < plan.count && row->time < plan.duration; row = rows->next()) {
-    ++used;
-    if (row->input < 0) continue;
-    ++sized;
-    bytes += row->input;
+/// Finds the rate and mean size of the rows that are used. It reads them again only if it must.
+void describe_trace(const TimeTrace& trace, bool has_sizes, InvocationPlan& plan) {
+  plan.open_trace = trace.open;
+  plan.trace_span = trace.span;
+  plan.trace_rows = trace.rows;
+  double span = trace.span;
+  if (has_sizes || plan.count < trace.rows || plan.duration <= trace.span) {
+    const std::unique_ptr<TimeStream> rows = trace.open();
+    double sized = 0;
+    double bytes = 0;
+    plan.trace_rows = 0;
+    for (auto row = rows->next(); row && plan.trace_rows < plan.count && row->time < plan.duration;
+         row = rows->next()) {
+      ++plan.trace_rows;
+      span = row->time;
+      if (row->input < 0) continue;
+      ++sized;
+      bytes += row->input;
+    }
+    if (sized > 0) plan.sized_share = sized / static_cast<double>(plan.trace_rows);
+    if (sized > 0) plan.mean_size = bytes / sized;
   }
-  if (sized == 0) return;
-  plan.sized_share = sized / static_cast<double>(used);
-  plan.mean_size = bytes / sized;
+  if (plan.trace_rows > 1 && span > 0) plan.trace_rate = static_cast<double>(plan.trace_rows - 1) / span;
 }
 
 void declare_invocations(Value& value, InvocationPlan& plan) {
@@ -230,11 +239,7 @@ void declare_invocations(Value& value, InvocationPlan& plan) {
       if (plan.clients > limits::invocations_in_flight)
         throw ValueError("there are more clients than the limit of " + std::to_string(limits::invocations_in_flight));
       plan.kind = traced ? Kind::trace : closed ? Kind::closed_loop : Kind::open_loop;
-      if (!traced) return;
-      const TimeTrace times = load_time_trace(trace);
-      plan.open_trace = times.open;
-      plan.trace_span = times.span;
-      if (!trace.input_column.empty()) find_mean_size(plan);
+      if (traced) describe_trace(load_time_trace(trace), !trace.input_column.empty(), plan);
     });
   });
 }

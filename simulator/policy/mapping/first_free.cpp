@@ -8,8 +8,8 @@ public:
   bool map(Mapping& mapping) override { return fill_first_free(mapping); }
 };
 
-const Registered<FirstFree> first_free_mapping(
-    "first-free", "The first device that fits; of shared devices, the one with fewest tenants.");
+const Registered<FirstFree> first_free_mapping("first-free",
+                                               "The first device that fits; of shared devices, the least loaded.");
 
 }  // namespace
 }  // namespace kumosim

@@ -7,7 +7,7 @@ class NoHarm final : public ReconfigurationPolicy {
 public:
   Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
     return maximise_gain(round, cluster, [](const Objective& objective, const Metrics& before, const Metrics& after) {
-      return at_most(objective.of(after), objective.of(before));
+      return !objective.is_worse(after, before);
     });
   }
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/assessment.hpp"
-#include "model/prediction.hpp"
 
 namespace kumosim {
 

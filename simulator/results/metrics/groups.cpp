@@ -20,7 +20,7 @@ struct Totals {
   Mean initial_satisfaction, satisfaction, initial_time, initial_price, price, wait, slowdown, bounded_slowdown, score;
   Sketch predicted;
   double waiting = 0, lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
-  double moved = 0, device_changes = 0, against = 0;
+  double moved = 0, device_changes = 0, against = 0, estimates = 0, overloaded = 0;
   InvocationTotals invocations;
 
   void add_request(const Finished& run, std::size_t id) {
@@ -46,6 +46,8 @@ struct Totals {
       return;
     }
     initial_time.add(outcome.initial.response_time);
+    estimates += outcome.initial.is_estimate ? 1 : 0;
+    overloaded += outcome.initial.overload > 0 ? 1 : 0;
     initial_price.add(outcome.initial.price);
     predicted.add(last.response_time);
     price.add(last.price);
@@ -96,6 +98,8 @@ struct Totals {
     s.add("total_bill", bill);
     s.add("availability", mean_of(up, up + down));
     s.add("time_outside_limits_s", outside);
+    s.add("estimated_predictions", estimates);
+    s.add("overloaded_placements", overloaded);
     add_invocations(s);
     return s;
   }

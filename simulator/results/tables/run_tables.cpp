@@ -18,6 +18,11 @@ bool has_circuits(const Scenario& scenario) {
   return std::ranges::any_of(scenario.platform.fabrics, &Fabric::has_circuits);
 }
 
+std::string_view kind_of_prediction(const Metrics& metrics) {
+  if (metrics.overload > 0) return "overloaded";
+  return metrics.is_estimate ? "estimate" : "exact";
+}
+
 void write_requests(const Finished& run, const fs::path& folder) {
   constexpr std::array<std::string_view, 7> statuses{"pending",  "waiting",  "running", "down",
                                                      "departed", "rejected", "lost"};
@@ -50,7 +55,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
                                             "measured_response_time_s",
                                             "cause",
                                             "reason",
-                                            "id"});
+                                            "id",
+                                            "prediction"});
   for (const Request& request : run.scenario.workload.requests) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
@@ -71,7 +77,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
               if_ran(last.metrics.price), run.satisfaction(request.id, last.metrics), std::size_t{outcome.moves},
               account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
               mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection().cause,
-              outcome.rejection().reason, own_ids.empty() ? std::string_view() : own_ids[request.id]);
+              outcome.rejection().reason, own_ids.empty() ? std::string_view() : own_ids[request.id],
+              ran ? kind_of_prediction(outcome.initial) : "");
   }
   table.close();
 }

@@ -1,0 +1,96 @@
+#include "model/offered_load.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kumosim {
+namespace {
+
+constexpr double load_rounding = 1e-6;
+
+/// The chance that a newcomer finds all servers busy.
+double erlang_c(std::size_t servers, double load) {
+  const double erlangs = load * static_cast<double>(servers);
+  double blocking = 1;
+  for (std::size_t count = 1; count <= servers; ++count)
+    blocking = erlangs * blocking / (static_cast<double>(count) + erlangs * blocking);
+  return blocking / (1 - load * (1 - blocking));
+}
+
+}  // namespace
+
+Queueing OfferedLoad::queueing(double run_share) const {
+  constexpr double most_servers = 4096;  // with more, hardly anybody waits
+  const double waited_for = of_others + (own_is_steady ? 0 : own);
+  Queueing result;
+  result.has_others = of_others > 0 || presence > 0;
+  result.stretch = std::max(1.0, presence + run_share);
+  if (of_others + own > 1 + load_rounding || waited_for > 1 - load_rounding) {
+    result.overload = std::max(1.0, of_others + own);
+  } else if (waited_for > 0) {
+    const double servers = std::clamp(std::floor(1 / run_share + load_rounding), 1.0, most_servers);
+    result.stretch *= 1 + erlang_c(static_cast<std::size_t>(servers), waited_for) / (servers * (1 - waited_for));
+  }
+  return result;
+}
+
+double pace_of(const InvocationPlan& plan, const ServingPlan& serving, double response_time) {
+  const auto replicas = static_cast<double>(serving.replicas);
+  if (plan.rate() > 0) return plan.rate() / replicas;
+  if (response_time == 0) return 0;
+  const bool is_closed = plan.kind == InvocationPlan::Kind::closed_loop;
+  const auto callers = static_cast<double>(is_closed ? std::min(plan.clients, plan.count) : plan.most_arrivals());
+  const double cycle = response_time + (is_closed ? plan.gap.mean() : 0);
+  return std::min(callers / replicas / cycle, static_cast<double>(serving.workers) / response_time);
+}
+
+OfferedLoad Surroundings::read(Gauges gauges, double available) const {
+  const auto of_others = [&](ResourceId gauge) {
+    return gauge_share(std::max<Amount>(0, ledger_.reading(gauge) - amount_of(held_, gauge)));
+  };
+  return {of_others(gauges.load) / available, of_others(gauges.presence),
+          gauge_share(amount_of(own_, gauges.load)) / available, own_is_steady_};
+}
+
+OfferedLoad Surroundings::load_on(DeviceId device) const { return read(ResourceIds::gauges_of(device), 1); }
+
+OfferedLoad Surroundings::load_on(ChannelId channel) const {
+  const double left = unreserved(channel);
+  return read(ResourceIds::gauges_of(platform_.medium_of(channel)), left > 0 ? left : 1);
+}
+
+double Surroundings::unreserved(ChannelId channel) const {
+  const ChannelId medium = platform_.medium_of(channel);
+  const ResourceId resource = platform_.resources.of(medium);
+  const Amount all = bandwidth_amount(platform_.type_of(medium).rate());
+  const Amount left = ledger_.free(resource) + amount_of(held_, resource) - amount_of(own_, resource);
+  if (left >= all) return 1;
+  // Reservations are rounded down to whole bits, so a full link may keep a few.
+  const double share_left = static_cast<double>(left) / static_cast<double>(all);
+  return share_left > load_rounding ? share_left : 0;
+}
+
+double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Claims& claims) {
+  const ResourceIds& ids = platform.resources;
+  const auto unreserved = [&](ResourceId resource) {
+    return static_cast<double>(ledger.free(resource)) / static_cast<double>(empty.free(resource));
+  };
+  double least = 1;
+  for (const Claim& claim : claims) {
+    if (ids.is_slot_word(claim.resource)) continue;
+    const bool is_gauge = ResourceIds::is_gauge(claim.resource);
+    const DeviceId device = is_gauge ? ResourceIds::gauged_device(claim.resource) : ids.device(claim.resource);
+    const ChannelId channel = is_gauge ? ResourceIds::gauged_channel(claim.resource) : ids.channel(claim.resource);
+    if (channel.valid()) {
+      const double busy = is_gauge ? ledger.busy_share(ResourceIds::gauges_of(channel)) : 0;
+      least = std::min(least, unreserved(ids.of(channel)) - busy);
+    } else if (platform.type_of(device).sharing == Sharing::reserved) {
+      least = std::min(least, unreserved(claim.resource));
+    } else {
+      least = std::min(least, 1 - ledger.busy_share(ResourceIds::gauges_of(device)));
+    }
+  }
+  return std::max(0.0, least);
+}
+
+}  // namespace kumosim

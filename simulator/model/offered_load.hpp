@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/ledger.hpp"
+#include "model/workload.hpp"
+
+namespace kumosim {
+
+/// What the work of others, and a request's own other invocations, do to one run or transfer.
+struct Queueing {
+  double stretch = 1;   ///< its mean time over its time alone; overload is not in it, as that has no mean
+  double overload = 0;  ///< the load, if that is more than the part can carry
+  bool has_others = false;
+};
+
+/// What is asked of a shared device or channel, as shares of all that it can do.
+struct OfferedLoad {
+  double of_others = 0;  ///< rate x time
+  double presence = 0;   ///< of other tenants that have no rate
+  double own = 0;
+  bool own_is_steady = false;  ///< its gaps are constant, so that it does not wait for itself
+
+  /// For a run that takes this share. One that takes all waits as in M/M/1, and a smaller one by Erlang's formula.
+  [[nodiscard]] Queueing queueing(double run_share = 1) const;
+};
+
+/// The invocations a second of one replica. For a burst or a closed loop, it is the pace while that lasts.
+double pace_of(const InvocationPlan& plan, const ServingPlan& serving, double response_time);
+
+/// Tells what a request's tasks and flows would meet on the devices and channels that they share.
+class Surroundings {
+public:
+  /// `held` is what the ledger has of the request already. `own` is what it would have in place of that.
+  Surroundings(const Platform& platform, const Ledger& ledger, const Claims& held, const Claims& own,
+               bool own_is_steady)
+      : platform_(platform), ledger_(ledger), held_(held), own_(own), own_is_steady_(own_is_steady) {}
+
+  [[nodiscard]] OfferedLoad load_on(DeviceId device) const;
+  /// As shares of what reservations leave. A Wi-Fi station stands for its cell.
+  [[nodiscard]] OfferedLoad load_on(ChannelId channel) const;
+  /// The share of a channel that reservations leave.
+  [[nodiscard]] double unreserved(ChannelId channel) const;
+
+private:
+  [[nodiscard]] OfferedLoad read(Gauges gauges, double available) const;
+
+  const Platform& platform_;
+  const Ledger& ledger_;
+  const Claims& held_;
+  const Claims& own_;
+  bool own_is_steady_;
+};
+
+/// The least share of any device or channel of these claims that is neither reserved nor kept busy by its tenants.
+double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Claims& claims);
+
+}  // namespace kumosim
