@@ -6,8 +6,6 @@
 namespace kumosim {
 namespace {
 
-constexpr double load_rounding = 1e-6;
-
 /// The chance that a newcomer finds all servers busy.
 double erlang_c(std::size_t servers, double load) {
   const double erlangs = load * static_cast<double>(servers);
@@ -65,9 +63,7 @@ double Surroundings::unreserved(ChannelId channel) const {
   const Amount all = bandwidth_amount(platform_.type_of(medium).rate());
   const Amount left = ledger_.free(resource) + amount_of(held_, resource) - amount_of(own_, resource);
   if (left >= all) return 1;
-  // Reservations are rounded down to whole bits, so a full link may keep a few.
-  const double share_left = static_cast<double>(left) / static_cast<double>(all);
-  return share_left > load_rounding ? share_left : 0;
+  return fills(all - left, all) ? 0 : static_cast<double>(left) / static_cast<double>(all);
 }
 
 double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Claims& claims) {

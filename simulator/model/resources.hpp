@@ -40,6 +40,11 @@ constexpr Amount bandwidth_amount(double bytes_per_second) {
   return static_cast<Amount>(std::min(bytes_per_second * 8 * (1 + 1e-14), 4e18));
 }
 
+/// Whether reservations leave no more of a bandwidth than their rounding to whole bits could.
+constexpr bool fills(Amount reserved, Amount all) {
+  return reserved > 0 && all - reserved <= std::min<Amount>(100, all / 10'000);
+}
+
 /// A reservation of one resource: a dimension of a device, a direction of a link, or slots of a lane. A claim on a
 /// gauge only tells of load, and always fits.
 struct Claim {
@@ -57,6 +62,8 @@ Amount amount_of(const Claims& claims, ResourceId resource);
 
 /// Load is counted in billionths of what a part can do.
 constexpr double gauge_scale = 1e9;
+/// Shares of a part that differ by less than this are the same.
+constexpr double load_rounding = 1e-6;
 constexpr double gauge_share(Amount amount) { return static_cast<double>(amount) / gauge_scale; }
 Amount gauge_amount(double load);
 

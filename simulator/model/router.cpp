@@ -87,27 +87,41 @@ void Router::forget_stale_paths() const {
   health_version_ = health_.version();
   if (site_paths_) site_paths_->forget();
   damage_.clear();
+  in_reach_.clear();
 }
 
-std::optional<std::uint32_t> Router::hops(SiteId from, SiteId to) const {
+std::optional<Router::Reachable> Router::reach(SiteId from, SiteId to) const {
   Route route;
-  return append_sites(from, to, route) ? std::optional(static_cast<std::uint32_t>(route.size())) : std::nullopt;
+  if (!append_sites(from, to, route)) return {};
+  Reachable found{to, route.size()};
+  for (const ChannelId channel : route) found.latency += platform_.type_of(channel).latency;
+  return found;
 }
 
 Router::Sites Router::sites_in_reach(SiteId source) const {
-  Sites sites;
+  constexpr std::size_t most_cached_sites = 8'000'000;
   if (anywhere_) {
+    forget_stale_paths();
+    if (in_reach_.size() * equipped_.size() > most_cached_sites) in_reach_.clear();
+    const auto [entry, is_new] = in_reach_.try_emplace(source);
+    Sites& known = entry->second;
+    if (!is_new) return known;
     for (const SiteId site : equipped_) {
-      if (const auto distance = hops(source, site)) sites.push_back({site, *distance});
+      if (const std::optional<Reachable> found = reach(source, site)) known.push_back(*found);
     }
-    std::ranges::stable_sort(sites, {}, &Reachable::hops);
-    return sites;
+    std::ranges::stable_sort(known, {}, &Reachable::hops);
+    return known;
   }
-  std::uint32_t distance = 0;
-  for (SiteId id = source; id.valid(); id = platform_.sites[id].parent, ++distance) {
-    if (platform_.sites[id].devices.count > 0) sites.push_back({id, distance});
+  Sites sites;
+  Reachable above{source, 0};
+  while (true) {
+    const Site& site = platform_.sites[above.site];
+    if (site.devices.count > 0) sites.push_back(above);
+    if (!site.parent.valid()) return sites;
+    // Other links may lead there sooner.
+    const double latency = site_paths_ ? 0 : platform_.links[site.uplink].type->latency;
+    above = {site.parent, above.hops + 1, above.latency + latency};
   }
-  return sites;
 }
 
 bool Router::append_link(LinkId link, bool forward, Route& route) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <unordered_map>
 
 #include "model/health.hpp"
 #include "model/shortest_paths.hpp"
@@ -17,6 +18,7 @@ public:
   struct Reachable {
     SiteId site;
     std::uint32_t hops;
+    double latency = 0;  ///< no way there has less
   };
   using Sites = SmallVector<Reachable, 4>;
 
@@ -24,12 +26,18 @@ public:
 
   /// The sites with devices at which a request from this source may run, nearest first.
   [[nodiscard]] Sites sites_in_reach(SiteId source) const;
+  /// Nothing if no route works.
+  [[nodiscard]] std::optional<Reachable> reach(SiteId from, SiteId to) const;
   /// Appends the channels from one place to another, or returns false if no route works. Requests may be spread over
   /// equal paths.
   bool append(RequestId request, const Place& from, const Place& to, Route& route) const;
   /// The same for a connection of a placement. A source node that holds one of its boards enters by the fabric.
   bool append(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
-  [[nodiscard]] std::optional<std::uint32_t> hops(SiteId from, SiteId to) const;
+  /// Whether it is in a network that may have several paths between two ends.
+  [[nodiscard]] bool may_go_round(ChannelId channel) const;
+  /// The shortest routes that differ from this one only there, and whose channels there are open.
+  [[nodiscard]] std::vector<Route> routes_like(const Ends& ends, const Route& route, const IsOpen& is_open,
+                                               std::size_t most) const;
   /// The groups of a fabric's working boards that working cables join, the largest first.
   [[nodiscard]] const std::vector<std::vector<DeviceId>>& islands(FabricId fabric) const;
 
@@ -48,6 +56,7 @@ private:
   [[nodiscard]] FabricPaths::Arcs detour(RequestId request, const Device& from, const Device& to) const;
   bool append_link(LinkId link, bool forward, Route& route) const;
   [[nodiscard]] DeviceId gateway(const Place& host, DeviceId board, const Placement& placement) const;
+  ShortestPaths& paths_of(FabricId fabric) const;
   void forget_stale_paths() const;
 
   const Platform& platform_;
@@ -56,6 +65,8 @@ private:
   std::vector<SiteId> equipped_;
   std::unique_ptr<ShortestPaths> site_paths_;     // null for a forest of uplinks
   mutable std::map<std::size_t, Damage> damage_;  // by fabric
+  mutable std::map<std::size_t, std::unique_ptr<ShortestPaths>> fabric_paths_;
+  mutable std::unordered_map<std::size_t, Sites> in_reach_;  // by source, if it is not just its ancestors
   mutable std::size_t health_version_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "model/router.hpp"
 #include "policy/mapping.hpp"
 #include "policy/routing.hpp"
+#include "policy/wiring.hpp"
 
 namespace kumosim {
 
@@ -25,8 +26,9 @@ struct Obstacle {
 
   Kind kind = Kind::no_device;
   SiteId site;
-  ChannelId channel;  ///< that is full
-  double value = 0;   ///< the response time or price that passed its limit
+  ChannelId channel;       ///< that is full
+  double value = 0;        ///< the response time or price that passed its limit
+  bool is_certain = true;  ///< false if a search for room was cut short
 };
 
 /// Turns requests into placements: it chooses sites and variants, has the mapping policy pick devices, finds routes
@@ -65,9 +67,11 @@ public:
   void assess(const Request& request, const Ledger& ledger, Placement& placement, const Claims& held = {}) const {
     Assessment(platform_, workload_, request).fill_in(placement, ledger, held);
   }
-  /// Appends the route that a request's shared flow takes between two places, or returns false if none works.
-  bool shared_route(RequestId request, const Place& from, const Place& to, Route& route) const;
-  /// The same for a connection of a placement.
+  /// Appends the route that a request's shared flow takes between two places, over open channels if it can. Returns
+  /// false if none works.
+  bool shared_route(RequestId request, const Place& from, const Place& to, Route& route,
+                    const IsOpen& is_open = {}) const;
+  /// The same for a connection of a placement, with all channels open.
   bool shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
   /// Whether those of its tasks that must be at the request's source are.
   [[nodiscard]] bool is_at_source(const Request& request, const Replica& replica) const;
@@ -90,9 +94,8 @@ private:
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;
   bool open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
                         Eligible& eligible) const;
-  bool add_routes(const Request& request, const Ledger& ledger, const Placement& placement, Replica& replica) const;
+  bool add_routes(const Request& request, const Placement& placement, Replica& replica, Wiring& wiring) const;
   bool add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const;
-  void choose_twins(RequestId request, SiteId from, double bandwidth, const Ledger& ledger, Route& route) const;
   [[nodiscard]] bool is_at_source(const Request& request, DeviceId device) const;
 
   const Platform& platform_;

@@ -21,8 +21,8 @@ public:
   std::vector<Placement> run() {
     if (!request_.pin.site.valid()) {
       sites_ = planner_.router_.sites_in_reach(request_.source.site);
-    } else if (const auto hops = planner_.router_.hops(request_.source.site, request_.pin.site)) {
-      sites_.push_back({request_.pin.site, *hops});
+    } else if (const auto pinned = planner_.router_.reach(request_.source.site, request_.pin.site)) {
+      sites_.push_back(*pinned);
     } else {
       note({Obstacle::Kind::no_route, request_.pin.site, {}});
     }
@@ -143,7 +143,8 @@ private:
     std::uint32_t least = UINT32_MAX;
     for (const Router::Reachable& other : sites_) {
       const std::uint32_t hops =
-          suits(other.site) ? planner_.router_.hops(main, other.site).value_or(UINT32_MAX) : UINT32_MAX;
+          suits(other.site) ? planner_.router_.reach(main, other.site).value_or(Router::Reachable{{}, UINT32_MAX}).hops
+                            : UINT32_MAX;
       if (hops < least) nearest = other.site;
       least = std::min(least, hops);
     }

@@ -73,47 +73,30 @@ bool Planner::add_circuits(const Request& request, const Ledger& ledger, Placeme
   return true;
 }
 
-/// Of parallel links, a reservation takes the quickest that has room, and of those the cheapest. A shared flow takes
-/// the widest of the quickest, and requests are spread over those that are equal.
-void Planner::choose_twins(RequestId request, SiteId from, double bandwidth, const Ledger& ledger, Route& route) const {
-  if (platform_.spec->links.empty()) return;
-  SiteId sender = from;
-  for (ChannelId& channel : route) {
-    const LinkId own = Platform::link_of(channel);
-    if (platform_.links[own].role > Link::Role::site_link) continue;
-    const auto rank = [&](ChannelId twin) {
-      const LinkType& type = platform_.type_of(twin);
-      const bool has_room = bandwidth == 0 || ledger.free(platform_.resources.of(twin)) >= bandwidth_amount(bandwidth);
-      return std::tuple(!has_room, type.latency, bandwidth > 0 ? type.price / type.rate() : 0, -type.rate());
-    };
-    if (platform_.links[own].twin.valid()) {
-      Route best;
-      for (const ChannelId twin : platform_.twins_from(sender, own)) {
-        if (!health_.up(Platform::link_of(twin))) continue;
-        if (!best.empty() && rank(twin) < rank(best[0])) best.clear();
-        if (best.empty() || rank(twin) == rank(best[0])) best.push_back(twin);
-      }
-      channel = best[bandwidth > 0 ? 0 : request % best.size()];
-    }
-    sender = platform_.other_end(own, sender);
-  }
-}
-
-bool Planner::shared_route(RequestId request, const Place& from, const Place& to, Route& route) const {
-  if (!router_.append(request, from, to, route)) return false;
-  choose_twins(request, from.site, 0, empty_, route);
+bool Planner::shared_route(RequestId request, const Place& from, const Place& to, Route& route,
+                           const IsOpen& is_open) const {
+  static const Flow shared;
+  const Ends ends{shared, from, to};
+  if (!shared_route(request, ends, {}, route)) return false;
+  if (!is_open || std::ranges::all_of(route, is_open)) return true;
+  for (Route& longer : router_.routes_like(ends, route, is_open, 1)) route = std::move(longer);
   return true;
 }
 
 bool Planner::shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const {
   if (!router_.append(request, ends, placement, route)) return false;
-  choose_twins(request, ends.from.site, 0, empty_, route);
+  Wiring wiring(platform_, health_, router_, empty_, request);
+  wiring.add(ends, route);
+  wiring.run();
   return true;
 }
 
-bool Planner::add_routes(const Request& request, const Ledger& ledger, const Placement& placement,
-                         Replica& replica) const {
-  const TaskGraph& graph = workload_.application_of(request).graph;
+bool Planner::add_routes(const Request& request, const Placement& placement, Replica& replica, Wiring& wiring) const {
+  const Application& application = workload_.application_of(request);
+  const TaskGraph& graph = application.graph;
+  const double rate =
+      request.is_done ? 0
+                      : workload_.invocations_of(request).rate() / static_cast<double>(application.serving.replicas);
   replica.routes.resize(graph.connections.size());
   auto circuit = replica.circuits.begin();
   for (std::size_t connection = 0; connection < graph.connections.size(); ++connection) {
@@ -123,10 +106,12 @@ bool Planner::add_routes(const Request& request, const Ledger& ledger, const Pla
     if (const Fabric* fabric = platform_.circuit_fabric(ends.from.device, ends.to.device)) {
       while (circuit->connection < connection) ++circuit;
       for (const std::uint32_t arc : circuit->arcs) route.push_back(platform_.channel(*fabric, arc));
-    } else if (!router_.append(request.id, ends, placement, route)) {
-      return false;
+      continue;
     }
-    choose_twins(request.id, ends.from.site, ends.flow.bandwidth, ledger, route);
+    if (!router_.append(request.id, ends, placement, route)) return false;
+    const bool offers_load = rate > 0 && ends.flow.bandwidth == 0;
+    wiring.add(ends, route,
+               offers_load ? rate * graph.bytes_an_invocation(connection, request.mean_input(application)) : 0);
   }
   return true;
 }
@@ -135,14 +120,17 @@ std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& l
   for (Replica& replica : placement.replicas) replica.circuits.clear();
   if (!platform_.fabrics.empty() && !add_circuits(request, ledger, placement))
     return Obstacle{Obstacle::Kind::slots_full, placement.site, {}};
+  Wiring wiring(platform_, health_, router_, ledger, request.id);
   for (Replica& replica : placement.replicas) {
-    if (!add_routes(request, ledger, placement, replica)) return Obstacle{Obstacle::Kind::no_route, placement.site, {}};
+    if (!add_routes(request, placement, replica, wiring)) return Obstacle{Obstacle::Kind::no_route, placement.site, {}};
   }
+  const bool is_certain = wiring.run();
   assess(request, ledger, placement);
   for (const Claim& claim : placement.claims) {
     if (ledger.fits(claim)) continue;
     const ChannelId channel = platform_.resources.channel(claim.resource);
-    return Obstacle{channel.valid() ? Obstacle::Kind::link_full : Obstacle::Kind::device_full, placement.site, channel};
+    const Obstacle::Kind kind = channel.valid() ? Obstacle::Kind::link_full : Obstacle::Kind::device_full;
+    return Obstacle{kind, placement.site, channel, 0, is_certain};
   }
   return {};
 }

@@ -126,7 +126,7 @@ workload:
   CHECK(most_admissible(greedy.loaded.scenario) == 4);
 }
 
-TEST_CASE("on a graph any site is a candidate, over shortest paths and parallel links") {
+TEST_CASE("on a graph any site is a candidate, over the shortest path that has room") {
   const std::string yaml = R"(
 platform:
   sites: {a: {}, b: {}, c: {nodes: {n: {devices: {kind: gpu}}}}}
@@ -140,8 +140,8 @@ workload:
   requests: {source: a, count: 3}
 )";
   const Result result = run(yaml);
-  CHECK(result["placed"] == 2);
-  CHECK(result["mean_initial_response_time_s"] == near(3));
+  CHECK(result["placed"] == 3);
+  CHECK(result["mean_initial_response_time_s"] == near((3 + 3 + 9) / 3.0));
 }
 
 TEST_CASE("a policy that breaks a capacity is stopped, and the request is named") {

@@ -101,7 +101,9 @@ void Migration::begin_leg() {
   stage_ = Stage::copying;
   const auto [from, to] = first_change(current(), next_stop());
   Route route;
-  if (!context_.cluster.view().planner.shared_route(request_, platform.place_of(from), platform.place_of(to), route)) {
+  const auto is_open = [&](ChannelId channel) { return !network_.is_booked_out(channel); };
+  if (!context_.cluster.view().planner.shared_route(request_, platform.place_of(from), platform.place_of(to), route,
+                                                    is_open)) {
     timer_ = agenda.soon(Phase::ends, Call::to<&Migration::find_no_way>(this));
     return;
   }

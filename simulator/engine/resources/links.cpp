@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace kumosim {
-namespace {
-
-/// Whether reservations leave no more of a rate than their rounding to whole bits could.
-bool fill(Amount reserved, double rate) {
-  const Amount all = bandwidth_amount(rate);
-  return reserved > 0 && all - reserved <= std::min<Amount>(100, all / 10'000);
-}
-
-}  // namespace
 
 Links::Links(const Platform& platform, Agenda& agenda, std::function<void(ChannelId)> changed)
     : platform_(platform), agenda_(agenda), changed_(std::move(changed)), reserved_(2 * platform.links.size()) {
@@ -62,12 +53,12 @@ double Links::rate(ChannelId channel) const {
 double Links::unreserved(ChannelId channel) const {
   if (platform_.cell_of(channel).valid()) return rate(channel);  // what is reserved is missing from its cell
   const Amount reserved = reserved_[channel].by_deployments + reserved_[channel].by_leftovers;
-  if (fill(reserved, rate(channel))) return 0;
+  if (fills(reserved, bandwidth_amount(rate(channel)))) return 0;
   return rate(channel) - static_cast<double>(reserved) / 8;
 }
 
 bool Links::is_booked_out(ChannelId channel) const {
-  return fill(reserved_[channel].by_deployments, platform_.type_of(channel).rate());
+  return fills(reserved_[channel].by_deployments, bandwidth_amount(platform_.type_of(channel).rate()));
 }
 
 double Links::reservation_scale(ChannelId channel) const {

@@ -41,6 +41,8 @@ public:
   void reserve(const Claims& claims, int sign) { links_.reserve(claims, sign); }
   /// Its bandwidth is free for others, and its transfers are leftovers from now on.
   void give_up(Reservation& reservation) { reserved_.give_up(reservation); }
+  /// Whether reservations leave nothing of it.
+  [[nodiscard]] bool is_booked_out(ChannelId channel) const { return links_.is_booked_out(channel); }
   [[nodiscard]] ChannelLoad load_of(ChannelId channel) const { return shared_.load_of(channel); }
   /// Whether a transfer waits for a trace to rise.
   [[nodiscard]] bool is_stalled() const { return shared_.is_stalled() || reserved_.is_stalled(); }
