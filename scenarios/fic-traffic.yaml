@@ -9,6 +9,7 @@ platform:
 workload:
   applications:
     traffic:
+      one_site: true
       tasks:
         send: {device: fpga, needs: 50%, replicas: per-node}
         receive: {device: fpga, needs: 50%, replicas: per-node, with: send}

@@ -22,6 +22,7 @@ applications:
       - {from: score-1, to: score-2, size: 1 kB}
       - {from: score-2, to: source, size: 64 B}
     workers: unlimited
+    one_site: true
     mapping: path
     retries: 1
     fallback: ranking-software
@@ -32,6 +33,7 @@ applications:
       - {from: source, to: rank, size: 6.5 kB}
       - {from: rank, to: source, size: 64 B}
     replicas: 8
+    one_site: true
     workers: 12
     dispatch: least-loaded
     retries: 1

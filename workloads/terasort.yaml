@@ -1,6 +1,7 @@
 applications:
   terasort:
     input: 20 GB  # published
+    one_site: true
     tasks:
       # Calibrated: 13.7 s of CPU time for 10 GB a node. The even split between the two phases is assumed.
       map: {device: cpu, needs: 100%, replicas: per-node, time: {per_input: 0.685 s/GB}}

@@ -7,9 +7,7 @@ namespace {
 std::optional<Placement> place_or_note(const Request& request, const ClusterView& view, std::set<SiteId>& sites) {
   Decision decision = place_at_best(request, view);
   if (decision.placement) return std::move(decision.placement);
-  std::vector<Obstacle> obstacles;
-  view.planner.candidates(request, view.ledger, &obstacles);
-  for (const Obstacle& obstacle : obstacles) {
+  for (const Obstacle& obstacle : view.planner.hindrances(request, view.ledger).obstacles) {
     if (obstacle.kind == Obstacle::Kind::slots_full) sites.insert(obstacle.site);
   }
   return {};
@@ -43,11 +41,9 @@ EmptyPlatform::Offers EmptyPlatform::find_offers(Request request) const {
 }
 
 EmptyPlatform::Offers EmptyPlatform::offers_for(const Request& request) {
-  // For one task at one site there is little to find, and many such requests differ.
-  const bool is_simple = request.pin.site.valid() &&
-                         planner_.workload().application_of(request).instance_count() == 1 &&
-                         planner_.platform().sites[request.pin.site].devices.count <= 8;
-  if (is_simple) return find_offers(request);
+  // At one site there is little to find, and many such requests differ.
+  if (request.pin.site.valid() && planner_.platform().sites[request.pin.site].devices.count <= 8)
+    return find_offers(request);
   // Sites that only pass data to one parent, for nothing and at once, all offer the same.
   const Platform& platform = planner_.platform();
   const Site& site = platform.sites[request.source.site];
@@ -61,13 +57,16 @@ EmptyPlatform::Offers EmptyPlatform::offers_for(const Request& request) {
   return entry->second;
 }
 
-std::optional<Metrics> EmptyPlatform::best(const Request& request) {
+Planner::Alone EmptyPlatform::best(const Request& request) {
+  const bool has_few_choices = planner_.workload().application_of(request).instance_count() == 1 &&
+                               (request.pin.site.valid() || !planner_.router().reaches_anywhere());
+  if (!has_few_choices) return planner_.alone(request);
   const Objective& objective = planner_.workload().objectives[request.objective];
   std::optional<Metrics> best;
   for (const Metrics& offer : offers_for(request)) {
-    if (request.accepts(offer) && (!best || objective.of(offer) < objective.of(*best))) best = offer;
+    if (request.accepts(offer) && (!best || objective.prefers(offer, *best))) best = offer;
   }
-  return best;
+  return {best};
 }
 
 void choose_slot_counts(Scenario& scenario) {
@@ -77,6 +76,7 @@ void choose_slot_counts(Scenario& scenario) {
   }
   for (Fabric* fabric : open) fabric->slots = 1;
   for (bool raised = !open.empty(); raised;) {
+    scenario.policies.memory = Planner::new_memory();
     const std::set<SiteId> short_of_slots = sites_short_of_slots(scenario);
     raised = false;
     for (Fabric* fabric : open) {

@@ -19,14 +19,14 @@ public:
   [[nodiscard]] ClusterView view(const Ledger& ledger) const {
     return {planner_, ledger, no_load_, no_deployments_, none_running_, 0, {}};
   }
-  /// The metrics that are best for its objective within its limits, or nothing if it can never run.
-  std::optional<Metrics> best(const Request& request);
+  /// The metrics that are best for its objective within its limits, or none if it can never run.
+  Planner::Alone best(const Request& request);
 
 private:
   using Key = std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double>;
   using Offers = SmallVector<Metrics, 3>;
 
-  /// Whatever its limits.
+  /// For one task among few sites, whatever its limits.
   [[nodiscard]] Offers find_offers(Request request) const;
   Offers offers_for(const Request& request);
 

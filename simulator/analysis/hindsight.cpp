@@ -47,7 +47,7 @@ std::size_t most_admissible(const Scenario& scenario) {
   for (const Request& request : scenario.workload.requests) {
     const Application& application = scenario.workload.application_of(request);
     const bool may_escape = application.serving.fallback_id.valid() || !scenario.workload.source_moves.empty();
-    if (!scenario.settings.counts(request) || (!may_escape && !empty.best(request))) continue;
+    if (!scenario.settings.counts(request) || (!may_escape && !empty.best(request).metrics)) continue;
     ++admitted;
     const bool stays =
         !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();

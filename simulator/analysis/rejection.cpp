@@ -10,8 +10,9 @@
 namespace kumosim {
 namespace {
 
-constexpr std::array<std::string_view, 7> obstacle_names{
-    "no_device", "no_route", "response_time_limit", "price_limit", "device_full", "link_full", "slots_full"};
+constexpr std::array<std::string_view, 8> obstacle_names{"no_device",   "no_route",   "response_time_limit",
+                                                         "price_limit", "overloaded", "device_full",
+                                                         "link_full",   "slots_full"};
 
 std::string kinds_of(const Application& application) {
   std::set<std::string_view> kinds;
@@ -32,7 +33,36 @@ std::string missing_device(const Application& application) {
   return fmt::format("no site in reach has a suitable {}", kinds_of(application));
 }
 
-std::string describe(const Obstacle& obstacle, const Planner& planner, const Request& request, bool is_empty) {
+/// What the task needs of which no working device at the site has enough left; all its needs if each lacks another.
+std::string scarce_needs(const Variant& variant, SiteId site, const Planner& planner, const Ledger& ledger) {
+  const Platform& platform = planner.platform();
+  Resources scarce = variant.needs;
+  for (const DeviceId device : platform.devices_in(site)) {
+    if (!variant.demands[platform.devices[device].type].runs || !planner.health().up(device)) continue;
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      if (scarce[d] <= ledger.free(device)[d]) scarce[d] = 0;
+    }
+  }
+  const std::string needs = describe(scarce == Resources{} ? variant.needs : scarce);
+  return needs.empty() ? "a whole device" : needs;
+}
+
+std::string describe_full(const Obstacle& obstacle, const Planner& planner, const Application& application,
+                          const Ledger& ledger) {
+  const auto is_up = [&](DeviceId id) { return planner.health().up(id); };
+  const char* state = std::ranges::all_of(planner.platform().devices_in(obstacle.site), is_up) ? "" : "is up and ";
+  if (!obstacle.task.valid()) return fmt::format("no {} {}has room", kinds_of(application), state);
+  const Task& task = application.graph.tasks[obstacle.task];
+  const Variant& variant = task.variants[obstacle.variant];
+  std::string text = fmt::format("no {} {}has room for {}", variant.device.text, state,
+                                 scarce_needs(variant, obstacle.site, planner, ledger));
+  if (application.instance_count() > 1) text += " of task " + task.name.text;
+  if (application.graph.shares_nodes(task)) text += " and the tasks that share its node";
+  return text;
+}
+
+std::string describe(const Obstacle& obstacle, const Planner& planner, const Request& request, const Ledger& ledger) {
+  const bool is_empty = &ledger == &planner.empty_ledger();
   const Application& application = planner.workload().application_of(request);
   switch (obstacle.kind) {
     case Obstacle::Kind::response_time_limit:
@@ -41,15 +71,14 @@ std::string describe(const Obstacle& obstacle, const Planner& planner, const Req
     case Obstacle::Kind::price_limit:
       return fmt::format("price {} is over the limit of {}", format_number(obstacle.value),
                          format_number(request.max_price));
+    case Obstacle::Kind::overloaded:
+      return fmt::format("a shared device or link would be at {} of its capacity",
+                         format_quantity(obstacle.value, Unit::fraction));
     case Obstacle::Kind::device_full:
       if (is_empty)
         return fmt::format("its {} tasks do not fit the {} devices even when all are free",
                            application.instance_count(), kinds_of(application));
-      return fmt::format("no {} {}has room", kinds_of(application),
-                         std::ranges::all_of(planner.platform().devices_in(obstacle.site),
-                                             [&](DeviceId id) { return planner.health().up(id); })
-                             ? ""
-                             : "is up and ");
+      return describe_full(obstacle, planner, application, ledger);
     case Obstacle::Kind::link_full:
       return fmt::format("link {} has too little bandwidth{}",
                          name_of(planner.platform(), Platform::link_of(obstacle.channel)), is_empty ? "" : " left");
@@ -66,8 +95,9 @@ std::string describe(const Obstacle& obstacle, const Planner& planner, const Req
 Rejection explain_rejection(const Planner& planner, const Request& request, const Ledger& ledger) {
   Rejection rejection;
   constexpr std::size_t most_listed = 6;
-  std::vector<Obstacle> obstacles;
-  if (!planner.candidates(request, ledger, &obstacles).empty()) {
+  Planner::Hindrances hindrances = planner.hindrances(request, ledger);
+  std::vector<Obstacle>& obstacles = hindrances.obstacles;
+  if (hindrances.fits) {
     rejection.cause = "policy";
     rejection.reason = "the policy declined it";
   } else if (obstacles.empty()) {
@@ -82,15 +112,23 @@ Rejection explain_rejection(const Planner& planner, const Request& request, cons
                                  [&](DeviceId id) { return planner.health().up(id); });
     };
     if (rejection.cause == "device_full" && std::ranges::none_of(obstacles, is_full)) rejection.cause = "site_down";
-    obstacles.erase(std::unique(obstacles.begin(), obstacles.end(),
-                                [](auto& a, auto& b) { return a.site == b.site && a.kind == b.kind; }),
-                    obstacles.end());
+    obstacles.erase(
+        std::unique(obstacles.begin(), obstacles.end(),
+                    [](auto& a, auto& b) { return a.site == b.site && a.kind == b.kind && a.variant == b.variant; }),
+        obstacles.end());
     for (std::size_t i = 0; i < std::min(obstacles.size(), most_listed); ++i) {
       rejection.reason += (i > 0 ? "; " : "") + name_of(planner.platform(), obstacles[i].site) + ": " +
-                          describe(obstacles[i], planner, request, &ledger == &planner.empty_ledger());
+                          describe(obstacles[i], planner, request, ledger);
     }
     if (obstacles.size() > most_listed)
       rejection.reason += fmt::format("; and {} more", obstacles.size() - most_listed);
+    const Application& application = planner.workload().application_of(request);
+    rejection.is_cut_short = hindrances.is_cut_short;
+    if (hindrances.is_cut_short) {
+      rejection.reason += "; the search among its other choices was cut short";
+    } else if (application.instance_count() > 1 && !application.serving.one_site) {
+      rejection.reason += "; nor does any other choice fit within its limits";
+    }
   }
   return rejection;
 }

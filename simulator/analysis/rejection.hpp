@@ -10,6 +10,7 @@ namespace kumosim {
 struct Rejection {
   std::string_view cause;  ///< in a word
   std::string reason;      ///< in full
+  bool is_cut_short = false;
 };
 
 /// The cause for a request that was neither placed nor turned away before the window closed.

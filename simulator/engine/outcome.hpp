@@ -21,6 +21,7 @@ struct RequestOutcome {
   SiteId initial_site;
   std::uint32_t moves = 0;
   bool is_best_overloaded = false;
+  bool is_cut_short = false;  ///< the search for its first placement, or for its best
   std::unique_ptr<Rejection> why_rejected;
 
   /// Empty unless it was rejected.

@@ -44,6 +44,9 @@ void Application::prepare(const Platform& platform) {
   find_replica_sites(platform, serving, errors);
   find_origins(platform, load.invocations, errors);
   graph.prepare(platform, name, serving.replicas, errors);
+  reserved_bandwidth = 0;
+  for (std::size_t connection = 0; connection < graph.connections.size(); ++connection)
+    reserved_bandwidth += graph.flow_of(connection).bandwidth * static_cast<double>(serving.replicas);
   least_claim = {};
   for (const Task& task : graph.tasks) {
     for (std::size_t d = 0; d < dimension_count; ++d)

@@ -13,6 +13,7 @@ struct ServingPlan {
   std::vector<Name> replica_places;
   Name dispatch{"round-robin", {}};
   Name mapping;
+  bool one_site = false;
   std::size_t workers = 1;
   std::size_t queue = unlimited;
   std::size_t retries = 0;
@@ -31,10 +32,17 @@ struct Application {
   ServingPlan serving;
   Load load;
   std::array<double, dimension_count> least_claim{};  ///< of all replicas, wherever they run; set by prepare()
+  double reserved_bandwidth = 0;                      ///< by all connections of all replicas; likewise
 
   /// Looks up names and derives the rest. Throws InputError for unknown names and cycles.
   void prepare(const Platform& platform);
 
+  /// Whether a task that follows no other may run at a site.
+  [[nodiscard]] bool allows(const Task& task, std::size_t replica, SiteId source, SiteId site) const {
+    if (task.at_source) return site == source;
+    if (task.sites) return task.sites->contains(site);
+    return serving.replica_sites.empty() || serving.replica_sites[replica].contains(site);
+  }
   /// In all replicas.
   [[nodiscard]] std::size_t instance_count() const { return serving.replicas * graph.instances.size(); }
   [[nodiscard]] const Task& task_of(std::size_t instance) const {

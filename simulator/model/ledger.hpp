@@ -40,6 +40,16 @@ public:
     return is_slot_word(claim.resource) ? (left & claim.amount) == claim.amount : left >= claim.amount;
   }
   [[nodiscard]] bool fits(const Claims& claims) const;
+  /// How many such claims a device has room for, up to `most`.
+  [[nodiscard]] std::size_t copies_that_fit(DeviceId device, const Resources& claim, std::size_t most) const {
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      const Amount left = free(device)[d];
+      if (claim[d] == 0) continue;
+      if (left < claim[d]) return 0;
+      if (most > 1) most = std::min(most, static_cast<std::size_t>(left / claim[d]));
+    }
+    return most;
+  }
   /// False only if the amounts cannot fit even when all devices are added together. Far cheaper than trying.
   [[nodiscard]] bool may_fit(const std::array<double, dimension_count>& amounts) const {
     for (std::size_t d = 0; d < dimension_count; ++d) {

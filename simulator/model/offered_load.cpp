@@ -52,9 +52,23 @@ OfferedLoad Surroundings::read(Gauges gauges, double available) const {
 
 OfferedLoad Surroundings::load_on(DeviceId device) const { return read(ResourceIds::gauges_of(device), 1); }
 
-OfferedLoad Surroundings::load_on(ChannelId channel) const {
+double Surroundings::rate_left(ChannelId channel) const {
   const double left = unreserved(channel);
-  return read(ResourceIds::gauges_of(platform_.medium_of(channel)), left > 0 ? left : 1);
+  return platform_.type_of(channel).rate() * (left > 0 ? left : 1);
+}
+
+Sending Surroundings::sending(ChannelId channel, double bytes, double more) const {
+  const LinkType& link = platform_.type_of(channel);
+  const double left = unreserved(channel);
+  const double available = left > 0 ? left : 1;
+  Sending sending{bytes / (link.rate() * available), {}};
+  if (!link.fat_pipe) {
+    OfferedLoad load = read(ResourceIds::gauges_of(platform_.medium_of(channel)), available);
+    load.own += more / (link.rate() * available);
+    sending.queueing = load.queueing();
+  }
+  if (left == 0) sending.queueing.overload = std::max(sending.queueing.overload, 1.0);
+  return sending;
 }
 
 double Surroundings::unreserved(ChannelId channel) const {

@@ -12,6 +12,11 @@ struct Queueing {
   bool has_others = false;
 };
 
+struct Sending {
+  double seconds;  ///< alone
+  Queueing queueing;
+};
+
 /// What is asked of a shared device or channel, as shares of all that it can do.
 struct OfferedLoad {
   double of_others = 0;  ///< rate x time
@@ -35,12 +40,14 @@ public:
       : platform_(platform), ledger_(ledger), held_(held), own_(own), own_is_steady_(own_is_steady) {}
 
   [[nodiscard]] OfferedLoad load_on(DeviceId device) const;
-  /// As shares of what reservations leave. A Wi-Fi station stands for its cell.
-  [[nodiscard]] OfferedLoad load_on(ChannelId channel) const;
-  /// The share of a channel that reservations leave.
-  [[nodiscard]] double unreserved(ChannelId channel) const;
+  /// What reservations leave of a channel, in bytes a second. All of it if they leave none, which is an overload.
+  [[nodiscard]] double rate_left(ChannelId channel) const;
+  /// For a shared flow on a channel that has a bandwidth. `more` is bytes a second that it offers beyond `own`.
+  [[nodiscard]] Sending sending(ChannelId channel, double bytes, double more = 0) const;
 
 private:
+  /// The share of a channel, or of the cell of a station, that reservations leave.
+  [[nodiscard]] double unreserved(ChannelId channel) const;
   [[nodiscard]] OfferedLoad read(Gauges gauges, double available) const;
 
   const Platform& platform_;

@@ -40,11 +40,12 @@ struct Replica {
 
 /// Where all replicas of a request run, what they reserve together, and what they give.
 struct Placement {
-  SiteId site;             ///< that its tasks were placed at or around
+  SiteId site;             ///< the farthest that it uses
   std::uint32_t hops = 0;  ///< links between the source's site and this one
   SmallVector<Replica, 1> replicas;
   Claims claims;
   Metrics metrics;
+  bool is_cut_short = false;  ///< the search that found it, so that there may be a better one
 
   [[nodiscard]] DeviceId first_device() const { return replicas[0].bindings[0].device; }
   [[nodiscard]] bool is_move_from(const Placement& before, const Platform& platform) const;

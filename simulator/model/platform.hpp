@@ -120,6 +120,8 @@ struct Platform {
   [[nodiscard]] std::span<const DeviceId> devices_in(SiteId site) const {
     return std::span(pooled_devices).subspan(sites[site].devices.first, sites[site].devices.count);
   }
+  /// The group of nodes that its devices are in. Each site of a tier has the same groups.
+  [[nodiscard]] const NodeType* group_of(PoolId pool) const { return nodes[devices[devices_in(pool)[0]].node].type; }
 
   /// The links between a device and its site's switch. Those that it lacks are not valid.
   [[nodiscard]] std::array<LinkId, 4> links_to(DeviceId device) const {

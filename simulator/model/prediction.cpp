@@ -61,8 +61,7 @@ private:
     const DeviceType& device = platform_.type_of(binding.device);
     const Batched batch = batched(task.batch, plan_, application_.serving);
     step.before = batch.wait;
-    step.busy = mean_task_time(platform_, task, binding, input_);
-    step.busy += (batch.size - 1) * task.batch.time_per_item / device.speed;
+    step.busy = batch_time(platform_, task, binding, input_, batch);
     step.is_shared = device.sharing != Sharing::reserved || device.slowdown > 0;
     shared_steps_ += step.is_shared ? 1 : 0;
     const double loading = device.clear_time + device.load_time + task.variants[binding.variant].load_time;
@@ -71,12 +70,6 @@ private:
     const Queueing queueing = surroundings_.load_on(binding.device).queueing(demand_of(platform_, task, binding).load);
     step.queueing = step.busy * (queueing.stretch - 1);
     note(queueing);
-  }
-
-  /// What reservations leave of a channel, in bytes a second. All of it if they leave none, which is an overload.
-  [[nodiscard]] double rate_left(ChannelId channel) const {
-    const double left = surroundings_.unreserved(channel);
-    return platform_.type_of(channel).rate() * (left > 0 ? left : 1);
   }
 
   void add_transfer(std::size_t connection) {
@@ -92,9 +85,7 @@ private:
     for (const ChannelId channel : route) {
       const LinkType& link = platform_.type_of(channel);
       if (link.rate() == infinity || bytes == 0) continue;
-      const double alone = bytes / rate_left(channel);
-      Queueing queueing = link.fat_pipe ? Queueing() : surroundings_.load_on(channel).queueing();
-      if (surroundings_.unreserved(channel) == 0) queueing.overload = std::max(queueing.overload, 1.0);
+      const auto [alone, queueing] = surroundings_.sending(channel, bytes);
       step.busy = std::max(step.busy, alone);
       step.is_shared |= !link.fat_pipe;
       loaded = std::max(loaded, alone * queueing.stretch);
@@ -126,7 +117,7 @@ private:
       const double bytes = part * graph_.mean_bytes(connection, input_);
       for (const ChannelId channel : route) {
         if (platform_.type_of(channel).rate() != infinity)
-          busy[key_of(connection, channel)] += bytes / rate_left(channel);
+          busy[key_of(connection, channel)] += bytes / surroundings_.rate_left(channel);
       }
     };
     for (std::size_t connection = 0; connection < graph_.connections.size(); ++connection) {
@@ -198,7 +189,8 @@ private:
     for (const ChannelId channel : replica_.routes[connection]) {
       const LinkType& link = platform_.type_of(channel);
       if (link.rate() == infinity || link.fat_pipe) continue;
-      work.uses.push_back({part_for(platform_.resources.of(platform_.medium_of(channel)), {}), 1 / rate_left(channel)});
+      work.uses.push_back(
+          {part_for(platform_.resources.of(platform_.medium_of(channel)), {}), 1 / surroundings_.rate_left(channel)});
     }
   }
 

@@ -26,6 +26,7 @@ public:
 
   /// The sites with devices at which a request from this source may run, nearest first.
   [[nodiscard]] Sites sites_in_reach(SiteId source) const;
+  [[nodiscard]] bool reaches_anywhere() const { return anywhere_; }
   /// Nothing if no route works.
   [[nodiscard]] std::optional<Reachable> reach(SiteId from, SiteId to) const;
   /// Appends the channels from one place to another, or returns false if no route works. Requests may be spread over
@@ -33,6 +34,8 @@ public:
   bool append(RequestId request, const Place& from, const Place& to, Route& route) const;
   /// The same for a connection of a placement. A source node that holds one of its boards enters by the fabric.
   bool append(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
+  /// The same from one site's switch to another's.
+  bool append_sites(SiteId from, SiteId to, Route& route) const;
   /// Whether it is in a network that may have several paths between two ends.
   [[nodiscard]] bool may_go_round(ChannelId channel) const;
   /// The shortest routes that differ from this one only there, and whose channels there are open.
@@ -50,7 +53,6 @@ private:
   };
 
   Damage& damage_of(FabricId fabric) const;
-  bool append_sites(SiteId from, SiteId to, Route& route) const;
   bool append_middle(const Place& from, const Place& to, Route& route) const;
   bool append_fabric(RequestId request, const Device& from, const Device& to, Route& route) const;
   [[nodiscard]] FabricPaths::Arcs detour(RequestId request, const Device& from, const Device& to) const;

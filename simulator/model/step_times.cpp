@@ -44,12 +44,17 @@ Batched batched(const Batching& batch, const InvocationPlan& plan, const Serving
   return {size == static_cast<double>(batch.size) ? half_of_filling : batch.wait - half_of_filling, size};
 }
 
+double batch_time(const Platform& platform, const Task& task, const Binding& binding, double input,
+                  const Batched& batch) {
+  const double for_further_items = (batch.size - 1) * task.batch.time_per_item;
+  return mean_task_time(platform, task, binding, input) + for_further_items / platform.type_of(binding.device).speed;
+}
+
 double device_seconds(const Platform& platform, const Application& application, const InvocationPlan& plan,
                       const Task& task, const Binding& binding, double input) {
   if (task.spare) return 0;
-  const double filled = batched(task.batch, plan, application.serving).size;
-  const double for_further_items = (filled - 1) * task.batch.time_per_item / platform.type_of(binding.device).speed;
-  const double seconds = (mean_task_time(platform, task, binding, input) + for_further_items) / filled;
+  const Batched batch = batched(task.batch, plan, application.serving);
+  const double seconds = batch_time(platform, task, binding, input, batch) / batch.size;
   return static_cast<double>(task.rounds) * seconds * demand_of(platform, task, binding).load;
 }
 
@@ -74,6 +79,11 @@ double lone_transfer_time(const Platform& platform, const Flow& flow, const Rout
   return hops * bytes / flow.bandwidth + latency + in_stages;
 }
 
+double circuit_transfer_time(const Fabric& fabric, const Flow& flow, std::size_t hops, double bytes) {
+  const double rate = fabric.circuit_rate() * static_cast<double>(circuits_needed(flow, fabric));
+  return bytes / rate + fabric.circuit_latency(hops);
+}
+
 double lone_transfer_time(const Platform& platform, const TaskGraph& graph, const Replica& replica,
                           std::size_t connection, double input) {
   const Flow& flow = graph.flow_of(connection);
@@ -81,8 +91,7 @@ double lone_transfer_time(const Platform& platform, const TaskGraph& graph, cons
   const double bytes = graph.mean_bytes(connection, input);
   const Fabric* fabric = circuit_fabric_of(platform, graph, replica, connection);
   if (fabric == nullptr) return lone_transfer_time(platform, flow, route, bytes);
-  const double rate = fabric->circuit_rate() * static_cast<double>(circuits_needed(flow, *fabric));
-  return bytes / rate + fabric->circuit_latency(route.size());
+  return circuit_transfer_time(*fabric, flow, route.size(), bytes);
 }
 
 double uncontended_time(const Platform& platform, const TaskGraph& graph, const Replica& replica, double input,

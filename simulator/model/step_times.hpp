@@ -15,6 +15,9 @@ struct Batched {
   double size = 1;
 };
 Batched batched(const Batching& batch, const InvocationPlan& plan, const ServingPlan& serving);
+/// The mean time of one run of such a batch.
+double batch_time(const Platform& platform, const Task& task, const Binding& binding, double input,
+                  const Batched& batch);
 
 /// The seconds of all of its device that one part of a task takes for each invocation.
 double device_seconds(const Platform& platform, const Application& application, const InvocationPlan& plan,
@@ -24,7 +27,8 @@ double device_seconds(const Platform& platform, const Application& application, 
 double shared_transfer_time(const Platform& platform, const Route& route, double bytes, double sending);
 /// How long a transfer takes over a route on which nothing else is sent or reserved.
 double lone_transfer_time(const Platform& platform, const Flow& flow, const Route& route, double bytes);
-/// The same for a connection of a replica, which may have circuits.
+double circuit_transfer_time(const Fabric& fabric, const Flow& flow, std::size_t hops, double bytes);
+/// Either, for a connection of a replica.
 double lone_transfer_time(const Platform& platform, const TaskGraph& graph, const Replica& replica,
                           std::size_t connection, double input);
 

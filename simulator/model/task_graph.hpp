@@ -124,6 +124,11 @@ struct TaskGraph {
 
   [[nodiscard]] const Task& task_of(std::size_t instance) const { return tasks[instances[instance].task]; }
   [[nodiscard]] const Flow& flow_of(std::size_t connection) const { return flows[connections[connection].flow]; }
+  /// Whether it follows another task to its nodes, or is followed.
+  [[nodiscard]] bool shares_nodes(const Task& task) const {
+    return task.parts > 0 &&
+           (instances[task.first_instance].leader.valid() || !instances[task.first_instance].followers.empty());
+  }
   /// Of one transfer.
   [[nodiscard]] double mean_bytes(std::size_t connection, double input) const {
     return flow_of(connection).size.mean(input) / connections[connection].pieces;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <tuple>
 #include <vector>
@@ -28,6 +29,15 @@ struct Objective {
   [[nodiscard]] double of(const Metrics& metrics) const {
     return weights.response_time * metrics.response_time + weights.price * metrics.price +
            weights.energy * metrics.energy;
+  }
+  /// Lower is better: what is not overloaded, then the weighted sum, then the faster, and then the cheaper.
+  [[nodiscard]] std::array<double, 4> rank(const Metrics& metrics) const {
+    return {metrics.overload, of(metrics), metrics.response_time, metrics.price};
+  }
+  /// By rank, where values that differ only by rounding are equal.
+  [[nodiscard]] bool prefers(const Metrics& one, const Metrics& other) const {
+    const auto is_less = [](double a, double b) { return !at_most(b, a); };
+    return std::ranges::lexicographical_compare(rank(one), rank(other), is_less);
   }
   [[nodiscard]] bool is_worse(const Metrics& one, const Metrics& other) const {
     if (weights.response_time > 0 && one.overload != other.overload) return one.overload > other.overload;

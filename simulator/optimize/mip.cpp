@@ -19,7 +19,7 @@ int bounds_type(double least, double most) {
 }
 
 /// What GLPK's callback needs during branch and bound.
-struct Search {
+struct Branching {
   double work;
   double size;
   double bound;
@@ -30,17 +30,17 @@ struct Search {
 void watch(glp_tree* tree, void* info) {
   // Branching and cutting cost time that the iteration count does not show.
   constexpr int steps_a_call = 2;
-  Search& search = *static_cast<Search*>(info);
+  Branching& state = *static_cast<Branching*>(info);
   const int iterations = glp_get_it_cnt(glp_ios_get_prob(tree));
-  search.work -= search.size * (iterations - search.iterations + steps_a_call);
-  search.iterations = iterations;
-  if (glp_ios_reason(tree) == GLP_IHEUR && search.start != nullptr) {
-    glp_ios_heur_sol(tree, search.start);
-    search.start = nullptr;
+  state.work -= state.size * (iterations - state.iterations + steps_a_call);
+  state.iterations = iterations;
+  if (glp_ios_reason(tree) == GLP_IHEUR && state.start != nullptr) {
+    glp_ios_heur_sol(tree, state.start);
+    state.start = nullptr;
   }
-  if (search.work > 0) return;
+  if (state.work > 0) return;
   if (const int best = glp_ios_best_node(tree); best != 0)
-    search.bound = std::max(search.bound, glp_ios_node_bound(tree, best));
+    state.bound = std::max(state.bound, glp_ios_node_bound(tree, best));
   glp_ios_terminate(tree);
 }
 
@@ -134,7 +134,7 @@ void Mip::add_choice(Terms terms, double count) {
   add_row(std::move(terms), count, count);
 }
 
-Mip::Result Mip::solve(double& work, const std::vector<double>& start) const {
+Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts) const {
   Result result;
   result.bound = -infinity;
   Problem problem(*this);
@@ -168,7 +168,7 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start) const {
   if (work <= 0) return result;
   std::vector<double> start_from_one(1);
   start_from_one.insert(start_from_one.end(), start.begin(), start.end());
-  Search search{work, size, result.bound, start.empty() ? nullptr : start_from_one.data(), glp_get_it_cnt(glp)};
+  Branching state{work, size, result.bound, start.empty() ? nullptr : start_from_one.data(), glp_get_it_cnt(glp)};
   glp_iocp branching;
   glp_init_iocp(&branching);
   branching.msg_lev = GLP_MSG_OFF;
@@ -176,17 +176,17 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start) const {
   constexpr std::size_t most_columns_for_cuts = 3000;
   if (columns_.size() <= most_columns_for_cuts) {
     branching.br_tech = GLP_BR_PCH;
-    branching.gmi_cuts = branching.mir_cuts = branching.cov_cuts = GLP_ON;
+    if (cuts == Cuts::all) branching.gmi_cuts = branching.mir_cuts = branching.cov_cuts = GLP_ON;
   }
   branching.cb_func = watch;
-  branching.cb_info = &search;
+  branching.cb_info = &state;
   const bool survived = problem.survives([&] { glp_intopt(glp, &branching); });
-  work = search.work;
+  work = state.work;
   if (!survived) return result;
   const int status = glp_mip_status(glp);
   result.status = status == GLP_OPT ? Status::optimal : status == GLP_NOFEAS ? Status::infeasible : Status::stopped;
   if (status == GLP_OPT || status == GLP_FEAS) result.values = problem.values(glp_mip_col_val);
-  result.bound = status == GLP_OPT ? glp_mip_obj_val(glp) : search.bound;
+  result.bound = status == GLP_OPT ? glp_mip_obj_val(glp) : state.bound;
   return result;
 }
 

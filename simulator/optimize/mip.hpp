@@ -15,6 +15,7 @@ public:
   using Terms = std::vector<Term>;
 
   enum class Status { optimal, infeasible, stopped };
+  enum class Cuts { none, all };
   struct Result {
     Status status = Status::stopped;
     std::vector<double> values;   ///< the best solution found; empty if none
@@ -24,6 +25,7 @@ public:
 
   std::size_t add_integer(double cost, double most) { return add_column(cost, most, true); }
   std::size_t add_real(double cost, double most) { return add_column(cost, most, false); }
+  void add_cost(std::size_t column, double cost) { columns_[column].cost += cost; }
   /// A column may appear in several terms.
   void add_row(Terms terms, double least, double most);
   /// These columns add up to `count`, and belong to no other choice. The simplex method starts from the cheapest.
@@ -32,7 +34,7 @@ public:
 
   /// Spends from `work`, which counts simplex steps times the size of the model, so that a result never depends on
   /// the speed of the machine. `start` is a known solution, or empty.
-  Result solve(double& work, const std::vector<double>& start = {}) const;
+  Result solve(double& work, const std::vector<double>& start = {}, Cuts cuts = Cuts::all) const;
   /// In CPLEX LP format.
   void write(const std::filesystem::path& path) const;
 

@@ -32,9 +32,13 @@ struct ClusterView {
   [[nodiscard]] const Objective& objective(const Request& request) const {
     return workload().objectives[request.objective];
   }
-  /// The placements that fit now and keep the request's limits, nearest first.
+  /// The placement that the request prefers, of all that fit now and keep its limits.
+  [[nodiscard]] Best best(const Request& request, const Wishes& wishes = {}) const {
+    return planner.best(request, ledger, vacancy, wishes);
+  }
+  /// Some that do, nearest first; see Planner::candidates().
   [[nodiscard]] std::vector<Placement> candidates(const Request& request) const {
-    return planner.candidates(request, ledger, nullptr, vacancy);
+    return planner.candidates(request, ledger, vacancy);
   }
   /// See Planner::mend().
   [[nodiscard]] std::optional<Placement> mend(const Request& request, const Placement& broken,

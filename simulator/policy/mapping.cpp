@@ -14,7 +14,7 @@ bool Avoided::contains(const Platform& platform, DeviceId device) const {
   return !links.empty() && std::ranges::any_of(platform.links_to(device), is_listed);
 }
 
-Mapping::Mapping(const Context& context, Placement& placement, std::span<const Devices> eligible)
+Mapping::Mapping(const Context& context, Placement& placement, std::span<const Eligible> eligible)
     : context_(context), eligible_(eligible) {
   for (Replica& replica : placement.replicas) {
     for (Binding& binding : replica.bindings) {
@@ -54,13 +54,19 @@ bool Mapping::crowds_a_sibling(std::size_t instance, NodeId node) const {
   });
 }
 
+bool Mapping::is_eligible(std::size_t instance, DeviceId device) const {
+  const std::span<const PoolId> pools = eligible_[instance].pools;
+  return demand(instance, device).runs &&
+         (pools.empty() || std::ranges::count(pools, platform().devices[device].pool) > 0);
+}
+
 bool Mapping::fits(std::size_t instance, DeviceId device) const {
   const Demand& wanted = demand(instance, device);
   if (!wanted.runs) return false;
   for (std::size_t d = 0; d < dimension_count; ++d) {
     if (wanted.claim[d] > 0 && wanted.claim[d] > free(device, d)) return false;
   }
-  if (context_.avoided.contains(platform(), device)) return false;
+  if (!is_eligible(instance, device) || context_.avoided.contains(platform(), device)) return false;
   const NodeId node = platform().devices[device].node;
   return health().up(device) && (!request().pin.node.valid() || request().pin.node == node) &&
          (spread_.empty() || !crowds_a_sibling(instance, node));
@@ -140,7 +146,7 @@ bool Mapping::fill_together(std::size_t leader, const Score& score) {
   const std::span<const std::size_t> group(open.data(), open.size());
   double least = best.valid() ? 0 : infinity;
   NodeId tried;
-  for (const DeviceId candidate : eligible_[leader]) {
+  for (const DeviceId candidate : eligible(leader)) {
     if (least == 0) break;
     if (!fits(leader, candidate) ||
         std::exchange(tried, platform().devices[candidate].node) == platform().devices[candidate].node)
@@ -158,12 +164,20 @@ bool Mapping::fill(const Score& score) {
     if (device(instance).valid()) continue;
     const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
     const bool found = own.leader.valid()      ? fill_together(first_of_replica(instance) + own.leader, score)
-                       : own.followers.empty() ? take_best(instance, eligible_[instance], score) != infinity
+                       : own.followers.empty() ? take_best(instance, eligible(instance), score) != infinity
                                                : fill_together(instance, score);
     // A spare with no eligible device has been used up.
-    if (!found && !(application().task_of(instance).spare && eligible_[instance].empty())) return false;
+    if (!found && !(application().task_of(instance).spare && eligible(instance).empty())) return false;
   }
   return true;
+}
+
+std::vector<std::size_t> Mapping::open_instances() const {
+  std::vector<std::size_t> open;
+  for (std::size_t instance = 0; instance < size(); ++instance) {
+    if (!device(instance).valid()) open.push_back(instance);
+  }
+  return open;
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_instances() const {
@@ -179,8 +193,8 @@ std::vector<std::pair<std::size_t, std::size_t>> Mapping::joined_instances() con
 
 IdRange<FabricId> Mapping::fabrics() const {
   for (std::size_t instance = 0; instance < size(); ++instance) {
-    if (device(instance).valid() || eligible_[instance].empty()) continue;
-    const IdRange<FabricId> found = platform().sites[platform().devices[eligible_[instance][0]].site].fabrics;
+    if (device(instance).valid() || eligible(instance).empty()) continue;
+    const IdRange<FabricId> found = platform().sites[platform().devices[eligible(instance)[0]].site].fabrics;
     if (found.count > 0) return found;
   }
   return {};
@@ -190,10 +204,10 @@ std::vector<std::size_t> Mapping::instances_for(const Fabric& fabric) const {
   std::vector<std::size_t> result;
   for (std::size_t instance = 0; instance < size(); ++instance) {
     const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
-    const bool whole_site = eligible_[instance].data() == platform().devices_in(fabric.site).data() &&
-                            eligible_[instance].size() == platform().sites[fabric.site].devices.count;
+    const bool whole_site = eligible_[instance].is_on_any_node && !eligible(instance).empty() &&
+                            platform().devices[eligible(instance)[0]].site == fabric.site;
     if (device(instance).valid() || !whole_site || own.leader.valid() || !own.followers.empty()) continue;
-    if (std::ranges::any_of(fabric.boards, [&](DeviceId board) { return demand(instance, board).runs; }))
+    if (std::ranges::any_of(fabric.boards, [&](DeviceId board) { return is_eligible(instance, board); }))
       result.push_back(instance);
   }
   return result;

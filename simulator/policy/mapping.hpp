@@ -46,12 +46,19 @@ public:
     const Vacancy* vacancy = nullptr;
   };
   using Devices = std::span<const DeviceId>;
+  /// The devices that an instance may have.
+  struct Eligible {
+    Devices devices;
+    std::span<const PoolId> pools;  ///< unless empty, only those of these pools
+    bool is_on_any_node = false;    ///< of its site, so that it may be laid out over a fabric
+  };
+  enum class Packed { all, impossible, unknown };
   /// Lower is better. A device that scores 0 is taken without looking further.
   using Score = std::function<double(std::size_t instance, DeviceId device)>;
 
   /// Instances are numbered through all the replicas, and `eligible` lists the devices for each. Instances that have a
   /// device keep it.
-  Mapping(const Context& context, Placement& placement, std::span<const Devices> eligible);
+  Mapping(const Context& context, Placement& placement, std::span<const Eligible> eligible);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();
@@ -62,7 +69,7 @@ public:
   [[nodiscard]] const Request& request() const { return context_.request; }
   [[nodiscard]] std::size_t size() const { return bindings_.size(); }
   [[nodiscard]] DeviceId device(std::size_t instance) const { return bindings_[instance]->device; }
-  [[nodiscard]] Devices eligible(std::size_t instance) const { return eligible_[instance]; }
+  [[nodiscard]] Devices eligible(std::size_t instance) const { return eligible_[instance].devices; }
   [[nodiscard]] const Demand& demand(std::size_t instance, DeviceId device) const {
     return variants_[instance]->demands[platform().devices[device].type];
   }
@@ -77,10 +84,14 @@ public:
   void unassign(std::size_t instance);
   /// Gives each instance that has no device its best one, in order. Returns false if one finds none.
   bool fill(const Score& score);
+  /// Maps these instances anew by trying the ways to pack them, the largest first, for a limited number of steps.
+  Packed pack(std::vector<std::size_t> instances);
   /// Takes the first device that fits; among devices that are not reserved, the least loaded, and of those the one with
   /// the fewest tenants.
   [[nodiscard]] double first_free_score(DeviceId device) const;
 
+  /// Those that have no device.
+  [[nodiscard]] std::vector<std::size_t> open_instances() const;
   /// The pairs of instances that a connection joins.
   [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> joined_instances() const;
   /// The instances that are alone on their nodes and can run on a board of this fabric, in order.
@@ -91,6 +102,9 @@ public:
 private:
   template <class Range>
   double take_best(std::size_t instance, const Range& devices, const Score& score);
+  [[nodiscard]] bool is_eligible(std::size_t instance, DeviceId device) const;
+  [[nodiscard]] bool compete(const std::vector<std::size_t>& instances) const;
+  [[nodiscard]] std::vector<DeviceId> unlike_devices(std::size_t instance, bool nodes_matter) const;
   bool fill_together(std::size_t leader, const Score& score);
   double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
   [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {
@@ -101,12 +115,14 @@ private:
 
   const Context& context_;
   SmallVector<Binding*, 8> bindings_;
-  std::span<const Devices> eligible_;
+  std::span<const Eligible> eligible_;
   SmallVector<const Variant*, 8> variants_;
   std::multimap<std::size_t, std::size_t> spread_;  // from a node to the instances on it that want no sibling there
 };
 
-/// Chooses devices inside a site.
+using Eligibility = SmallVector<Mapping::Eligible, 8>;
+
+/// Chooses among the like devices of a site.
 class MappingPolicy : public Policy {
 public:
   using Kind = MappingPolicy;

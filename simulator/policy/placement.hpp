@@ -38,10 +38,9 @@ Decision place_at_lowest(const std::vector<Placement>& candidates, Key key) {
 }
 
 /// Lower is better for the request's own objective; among equals, faster and then cheaper.
-inline std::tuple<double, double, double> preference(const Request& request, const ClusterView& cluster,
-                                                     const Placement& candidate) {
-  const Metrics& metrics = candidate.metrics;
-  return {cluster.objective(request).of(metrics), metrics.response_time, metrics.price};
+inline std::array<double, 4> preference(const Request& request, const ClusterView& cluster,
+                                        const Placement& candidate) {
+  return cluster.objective(request).rank(candidate.metrics);
 }
 
 /// Of the request's candidates, the one with the lowest key; among equals, the one that it prefers.
@@ -52,7 +51,7 @@ Decision place_at_lowest(const Request& request, const ClusterView& cluster, Key
   });
 }
 
-/// The candidate that the request prefers.
+/// The placement that the request prefers.
 Decision place_at_best(const Request& request, const ClusterView& cluster);
 
 }  // namespace kumosim

@@ -4,6 +4,25 @@
 #include <utility>
 
 namespace kumosim {
+namespace {
+
+/// Names the first task that a mapping has left without a device.
+Obstacle lack_of_device(const Platform& platform, const Application& application, const Eligibility& eligible,
+                        const Placement& placement, bool is_certain) {
+  Obstacle obstacle{Obstacle::Kind::device_full, placement.site, {}, 0, {}, 0, is_certain};
+  const std::size_t instances = application.graph.instances.size();
+  for (std::uint32_t instance = 0; instance < eligible.size(); ++instance) {
+    const Binding& binding = placement.replicas[instance / instances].bindings[instance % instances];
+    if (binding.device.valid() || eligible[instance].devices.empty()) continue;
+    obstacle.site = platform.devices[eligible[instance].devices[0]].site;
+    obstacle.task = application.graph.instances[instance % instances].task;
+    obstacle.variant = binding.variant;
+    break;
+  }
+  return obstacle;
+}
+
+}  // namespace
 
 Planner::Planner(const Platform& platform, const Workload& workload, const Health& health, Policies policies)
     : platform_(platform),
@@ -35,7 +54,7 @@ bool Planner::is_poolable(const Request& request, PoolId pool) const {
 
 /// Adds the links to devices that are down and, after a full one, those of its kind that have no more room.
 /// Returns whether that rules out a device of the placement.
-bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible,
+bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligibility& eligible,
                           const Placement& placement, std::set<LinkId>& avoided) const {
   const auto is_bad = [&](LinkId link) {
     if (!link.valid() || !obstacle.channel.valid()) return link.valid() && !health_.up(link);
@@ -50,18 +69,20 @@ bool Planner::avoid_links(const Obstacle& obstacle, const Ledger& ledger, const 
   if (std::ranges::none_of(placement.replicas, is_affected)) return false;
   const std::size_t before = avoided.size();
   for (std::size_t i = 0; i < eligible.size(); ++i) {
-    if (i > 0 && eligible[i].data() == eligible[i - 1].data()) continue;
-    for (const DeviceId device : eligible[i])
+    if (i > 0 && eligible[i].devices.data() == eligible[i - 1].devices.data()) continue;
+    for (const DeviceId device : eligible[i].devices)
       std::ranges::copy_if(platform_.links_to(device), std::inserter(avoided, avoided.end()), is_bad);
   }
   return avoided.size() > before;
 }
 
-std::optional<Obstacle> Planner::map_and_connect(const Request& request, const Ledger& ledger, const Eligible& eligible,
-                                                 const Vacancy* vacancy, Avoided& avoided, Placement& placement) const {
+std::optional<Obstacle> Planner::map_and_connect(const Request& request, const Ledger& ledger,
+                                                 const Eligibility& eligible, const Vacancy* vacancy, Avoided& avoided,
+                                                 Placement& placement) const {
   const Application& application = workload_.application_of(request);
   const Mapping::Context context{platform_, health_,  ledger,  application, workload_.invocations_of(request),
                                  request,   scratch_, avoided, vacancy};
+  Mapping::Packed packed = Mapping::Packed::all;
   const auto map = [&] {
     for (Replica& replica : placement.replicas) {
       for (Binding& binding : replica.bindings) {
@@ -69,9 +90,14 @@ std::optional<Obstacle> Planner::map_and_connect(const Request& request, const L
       }
     }
     Mapping mapping(context, placement, span_of(eligible));
-    return policies_.mapping[application.family]->map(mapping);
+    MappingPolicy& policy = *policies_.mapping[application.family];
+    if (mapping.size() == 1) return policy.map(mapping);
+    const std::vector<std::size_t> open = mapping.open_instances();
+    if (policy.map(mapping)) return true;
+    packed = mapping.pack(open);
+    return packed == Mapping::Packed::all;
   };
-  if (!map()) return Obstacle{Obstacle::Kind::device_full, placement.site, {}};
+  if (!map()) return lack_of_device(platform_, application, eligible, placement, packed != Mapping::Packed::unknown);
   const bool may_choose_again = eligible.size() > 1 || vacancy != nullptr;  // a lone new task is tried on each device
   std::optional<Obstacle> obstacle = connect(request, ledger, placement);
   while (obstacle && may_choose_again && avoid_links(*obstacle, ledger, eligible, placement, avoided.links) && map())
@@ -104,7 +130,7 @@ std::optional<std::set<DeviceId>> Planner::off_island(const Placement& placement
   return has_rank ? std::optional(std::move(boards)) : std::nullopt;
 }
 
-std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
+std::optional<Obstacle> Planner::complete(const Request& request, const Ledger& ledger, const Eligibility& eligible,
                                           const Vacancy* vacancy, Placement& placement) const {
   Avoided avoided;
   const std::optional<Obstacle> obstacle = map_and_connect(request, ledger, eligible, vacancy, avoided, placement);
@@ -139,7 +165,7 @@ bool Planner::is_at_source(const Request& request, const Replica& replica) const
 /// Takes the devices that no longer serve from a replica, hands its spares to its tasks, and lists where the rest may
 /// go. Returns false if a task would have to leave its site.
 bool Planner::open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
-                               Eligible& eligible) const {
+                               Eligibility& eligible) const {
   const TaskGraph& graph = workload_.application_of(request).graph;
   const SiteId first_site = platform_.devices[replica.bindings[0].device].site;
   for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
@@ -155,7 +181,7 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
     };
     if (task.at_source && binding.device.valid() && !is_at_source(request, binding.device)) return false;
     if (task.at_source && request.source.node.valid() && !usable(binding.device)) return false;
-    eligible.push_back(task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site));
+    eligible.push_back({task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site), {}, true});
     if (usable(binding.device)) continue;
     binding.device = {};
     for (std::size_t other = instance + 1; !task.spare && other < replica.bindings.size(); ++other) {
@@ -170,7 +196,7 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
 std::optional<Placement> Planner::mend(const Request& request, const Placement& broken, const Ledger& ledger,
                                        bool with_spares, const Vacancy* vacancy) const {
   Placement placement = broken;
-  Eligible eligible;
+  Eligibility eligible;
   for (Replica& replica : placement.replicas) {
     if (!open_for_mending(request, ledger, with_spares, replica, eligible)) return {};
   }

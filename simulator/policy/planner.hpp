@@ -19,6 +19,7 @@ struct Obstacle {
     no_route,
     response_time_limit,
     price_limit,
+    overloaded,
     device_full,
     link_full,
     slots_full
@@ -26,19 +27,51 @@ struct Obstacle {
 
   Kind kind = Kind::no_device;
   SiteId site;
-  ChannelId channel;       ///< that is full
-  double value = 0;        ///< the response time or price that passed its limit
-  bool is_certain = true;  ///< false if a search for room was cut short
+  ChannelId channel;          ///< that is full
+  double value = 0;           ///< the response time or price that passed its limit, or the load
+  TaskId task{};              ///< that found no device
+  std::uint32_t variant = 0;  ///< of that task
+  bool is_certain = true;     ///< false if a search for room was cut short
 };
 
-/// Turns requests into placements: it chooses sites and variants, has the mapping policy pick devices, finds routes
-/// and circuits, and predicts the result.
+/// The limit of its request that a placement does not keep, if any.
+std::optional<Obstacle> broken_limit(const Request& request, const Placement& placement);
+
+/// What a search for a placement is to look for, if not just the request's own best.
+struct Wishes {
+  const Objective* objective = nullptr;
+  std::span<const std::uint32_t> most_hops{};  ///< from the source, for each instance of each replica; empty for any
+  bool takes_any = false;                      ///< that is not overloaded
+};
+
+/// What it found.
+struct Best {
+  std::optional<Placement> placement;
+  bool is_cut_short = false;  ///< so that there may be a better one, or one after all
+};
+
+/// Turns requests into placements: it chooses sites, variants and classes of devices, has the mapping policy pick among
+/// like devices, finds routes and circuits, and predicts the result.
 class Planner {
 public:
+  struct Memory;
+  /// Planners that share one must have the same platform, workload and policies.
+  static std::shared_ptr<Memory> new_memory();
+
   struct Policies {
     Reach reach = Reach::automatic;
     std::vector<MappingPolicy*> mapping;  ///< by declared application
     RoutingPolicy* routing = nullptr;
+    std::shared_ptr<Memory> memory;
+  };
+  struct Alone {
+    std::optional<Metrics> metrics;
+    bool is_cut_short = false;
+  };
+  struct Hindrances {
+    bool fits = false;
+    bool is_cut_short = false;
+    std::vector<Obstacle> obstacles;  ///< one for each site, or one for all if its tasks may be split
   };
 
   Planner(const Platform& platform, const Workload& workload, const Health& health, Policies policies);
@@ -49,10 +82,23 @@ public:
   [[nodiscard]] const Router& router() const { return router_; }
   [[nodiscard]] const Ledger& empty_ledger() const { return empty_; }
 
-  /// A placement that fits the ledger and the request's limits for each site and choice of variants, nearest first.
-  /// What stood in the way of the others is added to `obstacles`, if given. For a vacancy each has only that replica.
-  std::vector<Placement> candidates(const Request& request, const Ledger& ledger,
-                                    std::vector<Obstacle>* obstacles = nullptr, const Vacancy* vacancy = nullptr) const;
+  /// The placement that the request prefers of all that fit the ledger and its limits. For a vacancy it has only that
+  /// replica.
+  [[nodiscard]] Best best(const Request& request, const Ledger& ledger, const Vacancy* vacancy = nullptr,
+                          const Wishes& wishes = {}) const;
+  /// What that gives on an empty platform. Nothing may have failed.
+  [[nodiscard]] Alone alone(const Request& request) const;
+  /// Placements that fit the ledger and the limits, nearest first: those with all tasks at one site, or only a site's
+  /// best if it has many, and the best of all.
+  [[nodiscard]] std::vector<Placement> candidates(const Request& request, const Ledger& ledger,
+                                                  const Vacancy* vacancy = nullptr) const;
+  /// What stands in the way, if nothing fits.
+  [[nodiscard]] Hindrances hindrances(const Request& request, const Ledger& ledger) const;
+  /// Those at which it may run, nearest first.
+  [[nodiscard]] Router::Sites sites_for(const Request& request) const;
+  /// Gives the instances that have no device one of their eligible ones, and connects them. Limits are not applied.
+  std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligibility& eligible,
+                                   const Vacancy* vacancy, Placement& placement) const;
   /// Keeps what still works of a placement, moves the rest to its spares or to other devices of the same sites,
   /// and routes anew. The ledger must not hold the placement. Limits are not applied.
   /// `with_spares` also asks for a device for each spare that has been used up.
@@ -79,21 +125,24 @@ public:
   [[nodiscard]] bool is_poolable(const Request& request, PoolId pool) const;
 
 private:
-  class Search;
-  using Eligible = SmallVector<Mapping::Devices, 8>;
+  class PoolScan;
+  struct Remembered;
 
+  std::vector<Placement> scan_pools(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
+                                    std::vector<Obstacle>* obstacles) const;
+  [[nodiscard]] std::optional<Placement> best_pool(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
+                                                   const Objective& objective, std::uint32_t most_hops) const;
+  [[nodiscard]] const Remembered& recall(const Request& request) const;
   /// Whether a failed link keeps a working device of the pool from being reached.
   [[nodiscard]] bool is_cut_off(PoolId pool) const;
-  bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligible& eligible, const Placement& placement,
-                   std::set<LinkId>& avoided) const;
-  std::optional<Obstacle> map_and_connect(const Request& request, const Ledger& ledger, const Eligible& eligible,
+  bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligibility& eligible,
+                   const Placement& placement, std::set<LinkId>& avoided) const;
+  std::optional<Obstacle> map_and_connect(const Request& request, const Ledger& ledger, const Eligibility& eligible,
                                           const Vacancy* vacancy, Avoided& avoided, Placement& placement) const;
   [[nodiscard]] std::optional<std::set<DeviceId>> off_island(const Placement& placement, std::size_t rank) const;
-  std::optional<Obstacle> complete(const Request& request, const Ledger& ledger, const Eligible& eligible,
-                                   const Vacancy* vacancy, Placement& placement) const;
   std::optional<Obstacle> connect(const Request& request, const Ledger& ledger, Placement& placement) const;
   bool open_for_mending(const Request& request, const Ledger& ledger, bool with_spares, Replica& replica,
-                        Eligible& eligible) const;
+                        Eligibility& eligible) const;
   bool add_routes(const Request& request, const Placement& placement, Replica& replica, Wiring& wiring) const;
   bool add_circuits(const Request& request, const Ledger& ledger, Placement& placement) const;
   [[nodiscard]] bool is_at_source(const Request& request, DeviceId device) const;

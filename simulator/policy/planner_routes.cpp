@@ -130,7 +130,7 @@ std::optional<Obstacle> Planner::connect(const Request& request, const Ledger& l
     if (ledger.fits(claim)) continue;
     const ChannelId channel = platform_.resources.channel(claim.resource);
     const Obstacle::Kind kind = channel.valid() ? Obstacle::Kind::link_full : Obstacle::Kind::device_full;
-    return Obstacle{kind, placement.site, channel, 0, is_certain};
+    return Obstacle{kind, placement.site, channel, 0, {}, 0, is_certain};
   }
   return {};
 }

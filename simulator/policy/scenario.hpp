@@ -30,9 +30,10 @@ struct Policies {
   std::vector<std::unique_ptr<DispatchPolicy>> dispatch;  ///< by declared application
   RoundTriggers triggers;
   RoundSettings round;
+  std::shared_ptr<Planner::Memory> memory = Planner::new_memory();
 
   [[nodiscard]] Planner::Policies for_planner() const {
-    Planner::Policies chosen{reach, {}, routing.get()};
+    Planner::Policies chosen{reach, {}, routing.get(), memory};
     for (const auto& policy : mapping) chosen.mapping.push_back(policy.get());
     return chosen;
   }

@@ -50,6 +50,10 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
                                                "predictions leave out the wait there",
                                                s["overloaded_placements"]));
   }
+  if (s["unproven_placements"] > 0) {
+    lines.emplace_back("search", fmt::format("cut short for {:.0f} requests, which may have better placements",
+                                             s["unproven_placements"]));
+  }
   if (s["rounds"] > 0) {
     lines.emplace_back(
         "rounds", fmt::format("{:.0f}, {}", s["rounds"],

@@ -13,7 +13,7 @@ void find_hopeless_requests(const Scenario& scenario, std::vector<std::string>& 
   EmptyPlatform empty(scenario);
   std::map<ApplicationId, std::pair<std::size_t, const Request*>> hopeless;
   for (const Request& request : scenario.workload.requests) {
-    if (!empty.best(request))
+    if (!empty.best(request).metrics)
       ++hopeless.try_emplace(scenario.workload.application_of(request).family, 0, &request).first->second.first;
   }
   for (const auto& [id, found] : hopeless) {

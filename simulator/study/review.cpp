@@ -12,7 +12,7 @@ namespace {
 /// How long the first request keeps the run going, if it can be placed: nothing else can be in its way.
 double end_of_first_request(const Scenario& scenario) {
   const Request& first = scenario.workload.requests.front();
-  const std::optional<Metrics> best = EmptyPlatform(scenario).best(first);
+  const std::optional<Metrics> best = EmptyPlatform(scenario).best(first).metrics;
   if (!best) return 0;
   if (first.lifetime != infinity) return first.arrival + first.lifetime;
   const InvocationPlan& plan = scenario.workload.invocations_of(first);

@@ -87,7 +87,8 @@ TEST_CASE("a rejection names the limit, device or link") {
   // The user's GPU holds four, and its uplink five more.
   const Result full = three_tier({"workload.requests={application: nas-ft, source: input-0, count: 10}"});
   CHECK(full["placed"] == 9);
-  check_mentions(full.outcome.requests[9].rejection().reason, "user-0: no gpu has room; carrier-0: link user-0/uplink");
+  check_mentions(full.outcome.requests[9].rejection().reason,
+                 "user-0: no gpu has room for 1 GB; carrier-0: link user-0/uplink");
   const Result hopeless = three_tier({one_nas_ft, "workload.requests.max_price=100/month"});
   check_mentions(hopeless.outcome.requests[0].rejection().reason, "cloud-0: price 7010 is over the limit of 100");
   CHECK(hopeless["mean_satisfaction"] == 0);

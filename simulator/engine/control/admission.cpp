@@ -50,11 +50,13 @@ void Admission::consider(RequestId id) {
   const Workload& workload = context_.scenario.workload;
   Request request = cluster_[id].request;
   const Application& asked = workload.asked_by(request);
-  std::optional<Metrics> best = empty_.best(request);
+  Planner::Alone alone = empty_.best(request);
+  const std::optional<Metrics>& best = alone.metrics;
   if (!best && asked.serving.fallback_id.valid()) {
     request.application = asked.serving.fallback_id;
-    best = empty_.best(request);
+    alone = empty_.best(request);
   }
+  context_.outcome.requests[id].is_cut_short = alone.is_cut_short;
   if (!best)
     return reject(id, explain_rejection(empty_.planner(), cluster_[id].request, empty_.planner().empty_ledger()));
   context_.outcome.requests[id].best = workload.objectives[request.objective].of(*best);
@@ -119,6 +121,7 @@ void Admission::start(RequestId id, Placement placement) {
   const Request& request = cluster_[id].request;
   RequestOutcome& outcome = context_.outcome.requests[id];
   outcome.placed_at = now;
+  outcome.is_cut_short |= placement.is_cut_short;
   outcome.waited = is_before(request.arrival, now) ? now - request.arrival : 0;
   outcome.initial_site = site_of_work(context_.scenario.platform, context_.application_of(id), request, placement);
   const bool is_fallback = request.application != context_.scenario.workload.requests[id].application;
@@ -130,6 +133,7 @@ void Admission::start(RequestId id, Placement placement) {
 }
 
 void Admission::reject(RequestId id, Rejection rejection) {
+  context_.outcome.requests[id].is_cut_short |= rejection.is_cut_short;
   context_.outcome.requests[id].why_rejected = std::make_unique<Rejection>(std::move(rejection));
   cluster_.apply(change::Amend{cluster_[id].request, Status::rejected});
 }

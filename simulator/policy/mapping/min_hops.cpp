@@ -149,10 +149,7 @@ private:
 class MinHops final : public MappingPolicy {
 public:
   bool map(Mapping& mapping) override {
-    std::vector<std::size_t> open;
-    for (std::size_t instance = 0; instance < mapping.size(); ++instance) {
-      if (!mapping.device(instance).valid()) open.push_back(instance);
-    }
+    std::vector<std::size_t> open = mapping.open_instances();
     if (map_compactly(mapping)) {
       std::erase_if(open, [&](std::size_t instance) { return !mapping.device(instance).valid(); });
       const Platform& platform = mapping.platform();

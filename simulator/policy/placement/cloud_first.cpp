@@ -7,7 +7,13 @@ class CloudFirst final : public PlacementPolicy {
 public:
   Decision place(const Request& request, const ClusterView& cluster) override {
     return place_at_lowest(request, cluster, [&](const Placement& candidate) {
-      return std::pair(cluster.platform().sites[candidate.site].depth, candidate.metrics.price);
+      const Platform& platform = cluster.platform();
+      std::size_t depths = 0;
+      for (const Replica& replica : candidate.replicas) {
+        for (const Binding& binding : replica.bindings)
+          depths += platform.sites[platform.devices[binding.device].site].depth;
+      }
+      return std::pair(depths, candidate.metrics.price);
     });
   }
 };

@@ -15,8 +15,7 @@ const Registered<Optimal> optimal_placement("optimal", "Each request at its own 
 }  // namespace
 
 Decision place_at_best(const Request& request, const ClusterView& cluster) {
-  return place_at_lowest(cluster.candidates(request),
-                         [&](const Placement& candidate) { return preference(request, cluster, candidate); });
+  return {cluster.best(request).placement, {}, false};
 }
 
 }  // namespace kumosim

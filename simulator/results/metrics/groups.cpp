@@ -20,7 +20,7 @@ struct Totals {
   Mean initial_satisfaction, satisfaction, initial_time, initial_price, price, wait, slowdown, bounded_slowdown, score;
   Sketch predicted;
   double waiting = 0, lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
-  double moved = 0, device_changes = 0, against = 0, estimates = 0, overloaded = 0;
+  double moved = 0, device_changes = 0, against = 0, estimates = 0, overloaded = 0, cut_short = 0;
   InvocationTotals invocations;
 
   void add_request(const Finished& run, std::size_t id) {
@@ -34,6 +34,7 @@ struct Totals {
     outside += account.time_outside_limits;
     if (!run.counts(id)) return;
     const Metrics& last = deployment.placement.metrics;
+    cut_short += outcome.is_cut_short ? 1 : 0;
     initial_satisfaction.add(run.satisfaction(id, outcome.initial));
     satisfaction.add(run.satisfaction(id, last));
     const bool still_waits = outcome.rejection().cause == still_waiting;
@@ -100,6 +101,7 @@ struct Totals {
     s.add("time_outside_limits_s", outside);
     s.add("estimated_predictions", estimates);
     s.add("overloaded_placements", overloaded);
+    s.add("unproven_placements", cut_short);
     add_invocations(s);
     return s;
   }

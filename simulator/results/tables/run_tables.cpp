@@ -56,7 +56,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
                                             "cause",
                                             "reason",
                                             "id",
-                                            "prediction"});
+                                            "prediction",
+                                            "search"});
   for (const Request& request : run.scenario.workload.requests) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
@@ -78,7 +79,7 @@ void write_requests(const Finished& run, const fs::path& folder) {
               account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
               mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection().cause,
               outcome.rejection().reason, own_ids.empty() ? std::string_view() : own_ids[request.id],
-              ran ? kind_of_prediction(outcome.initial) : "");
+              ran ? kind_of_prediction(outcome.initial) : "", outcome.is_cut_short ? "cut short" : "complete");
   }
   table.close();
 }

@@ -1,0 +1,174 @@
+"""Holds `optimal` and rounds against brute force, on small random platforms and graphs of tasks."""
+import collections
+import itertools
+import json
+import math
+import os
+import random
+
+from support import CliTest
+
+SCENARIOS = int(os.environ.get("KUMOSIM_SCENARIOS", 300)) // 5
+SITES = ["edge", "metro", "cloud"]
+Device = collections.namedtuple("Device", "name site kind memory speed price")
+Link = collections.namedtuple("Link", "ends bandwidth latency price")
+Outcome = collections.namedtuple("Outcome", "time price uses")
+
+
+class World:
+    """A scenario, and the model's rules for it, written without looking at how the simulator finds its answers."""
+
+    def __init__(self, seed, most_tasks, requests):
+        self.dice = dice = random.Random(seed)
+        self.is_graph = dice.random() < 0.3
+        self.groups = {site: [self.draw_group() for _ in range(dice.choice([1, 1, 2]))] for site in SITES}
+        self.devices = [Device(f"{site}/g{number}-{node}/{kind}-0", site, kind, memory, speed, price)
+                        for site in SITES for number, (count, kind, memory, speed, price) in enumerate(self.groups[site])
+                        for node in range(count)]
+        pairs = [("edge", "metro"), ("metro", "cloud")] + [("edge", "cloud")] * self.is_graph
+        self.links = [Link(ends, dice.uniform(4, 12), dice.uniform(0.01, 0.3), dice.uniform(0, 50)) for ends in pairs]
+        self.applications = {name: self.draw_application(dice.randint(1, most_tasks)) for name in "ab"}
+        self.requests = [self.draw_request() for _ in range(requests)]
+
+    def draw_group(self):
+        dice = self.dice
+        return (dice.choice([1, 2]), dice.choice(["cpu", "gpu"]), dice.randint(5, 12), dice.uniform(0.5, 2),
+                dice.uniform(50, 300))
+
+    def draw_application(self, count):
+        dice = self.dice
+        tasks = [{kind: (dice.randint(1, 5), dice.uniform(0.1, 2)) for kind in dice.sample(["cpu", "gpu"], dice.choice([1, 2, 2]))}
+                 for _ in range(count)]
+        pairs = [("source", 0)] + [(dice.randrange(task), task) for task in range(1, count)]
+        pairs += [pair for pair in [(0, count - 1), (count - 1, "source")] if pair[0] != pair[1] and dice.random() < 0.3]
+        flows = [(sender, receiver, dice.uniform(0.1, 2), dice.uniform(1, 4)) for sender, receiver in pairs]
+        # Where there are ways round, one flow reserves, so that its path does not depend on an order.
+        return tasks, [flow if index == 0 or not self.is_graph else (*flow[:2], 0, 0) for index, flow in enumerate(flows)]
+
+    def draw_request(self):
+        dice = self.dice
+        minimize = dice.choice(["price", "response_time"])
+        limit = {"max_response_time": dice.uniform(1, 6)} if minimize == "price" else {"max_price": dice.uniform(80, 400)}
+        return {"application": dice.choice("ab"), "minimize": minimize, **(limit if dice.random() < 0.7 else {})}
+
+    def scenario(self, policies):
+        def link(own):
+            return {"bandwidth": f"{own.bandwidth} MB/s", "latency": f"{own.latency} s", "price": f"{own.price}/month"}
+
+        def application(tasks, flows):
+            def name(end):
+                return end if end == "source" else f"t{end}"
+            return {"tasks": {name(index): {"variants": [{"device": kind, "needs": f"{memory} GB", "time": f"{time} s"}
+                                                         for kind, (memory, time) in variants.items()]}
+                              for index, variants in enumerate(tasks)},
+                    "flows": [{"from": name(sender), "to": name(receiver), "size": f"{size} MB",
+                               **({"bandwidth": f"{bandwidth} MB/s"} if bandwidth else {})}
+                              for sender, receiver, size, bandwidth in flows]}
+
+        sites = {site: {"nodes": {f"g{number}": {"count": count, "devices": [
+            {"kind": kind, "capacity": f"{memory} GB", "speed": speed, "price": f"{price}/month"}]}
+            for number, (count, kind, memory, speed, price) in enumerate(groups)}} for site, groups in self.groups.items()}
+        for own in self.links[:2]:
+            sites[own.ends[0]]["uplink"] = {"to": own.ends[1], **link(own)}
+        links = [{"from": own.ends[0], "to": own.ends[1], **link(own)} for own in self.links[2:]]
+        units = {"max_response_time": " s", "max_price": "/month"}
+        requests = [{key: f"{value}{units.get(key, '')}" for key, value in request.items()} | {"source": "edge"}
+                    for request in self.requests]
+        return {"platform": {"sites": sites, "links": links}, "policies": policies, "output": {"hindsight": True},
+                "workload": {"applications": {name: application(*graph) for name, graph in self.applications.items()},
+                             "requests": requests}}
+
+    def route(self, sender, receiver, bandwidth, used):
+        """The path of least latency that has room, as links with their direction."""
+        if sender == receiver:
+            return []
+        links = {ends: own for own in self.links for ends in (own.ends, own.ends[::-1])}
+        other = next(site for site in SITES if site not in (sender, receiver))
+        paths = [[(links[hop], hop) for hop in path] for path in ([(sender, receiver)], [(sender, other), (other, receiver)])
+                 if all(hop in links and used[hop] + bandwidth <= links[hop].bandwidth for hop in path)]
+        return min(paths, key=lambda path: sum(own.latency for own, _ in path), default=None)
+
+    def outcome(self, request, devices, used):
+        """What a request gets with its tasks on these devices, or None if they do not fit or break its limit."""
+        tasks, flows = self.applications[request["application"]]
+        used = used.copy()
+        ends = {}
+        price = 0
+        for index, device in enumerate(devices):
+            used[device] += tasks[index][device.kind][0]
+            price += device.price * tasks[index][device.kind][0] / device.memory
+            if used[device] > device.memory:
+                return None
+        arrivals = collections.defaultdict(list)
+        for sender in ["source", *range(len(tasks))]:
+            is_task = sender != "source"
+            own_time = tasks[sender][devices[sender].kind][1] / devices[sender].speed if is_task else 0
+            ends[sender] = max(arrivals[sender], default=0) + own_time
+            for _, receiver, size, bandwidth in (flow for flow in flows if flow[0] == sender):
+                path = self.route(*("edge" if end == "source" else devices[end].site for end in (sender, receiver)),
+                                  bandwidth, used)
+                if path is None:
+                    return None
+                used.update({hop: bandwidth for _, hop in path})
+                price += sum(own.price * bandwidth / own.bandwidth for own, _ in path)
+                arrivals[receiver].append(ends[sender] + sum(own.latency + size / (bandwidth or 1) for own, _ in path))
+        time = max(*ends.values(), *arrivals["source"])
+        keeps_limits = time <= request.get("max_response_time", math.inf) and price <= request.get("max_price", math.inf)
+        return Outcome(time, price, used) if keeps_limits else None
+
+    def outcomes(self, request, used):
+        tasks, _ = self.applications[request["application"]]
+        options = [[device for device in self.devices if device.kind in variants] for variants in tasks]
+        return [found for devices in itertools.product(*options) if (found := self.outcome(request, devices, used))]
+
+    def best(self, request, used):
+        def rank(found):
+            return [round(value, 9) for value in (found[request["minimize"] == "price"], found.time, found.price)]
+        return min(self.outcomes(request, used), key=rank, default=None)
+
+    def most(self, requests, value, used):
+        """The greatest sum of value(number, outcome) over all arrangements; the outcome is None for one left out."""
+        if not requests:
+            return 0
+        (number, request), *rest = requests
+        return max(value(number, found) + self.most(rest, value, found.uses if found else used)
+                   for found in [*self.outcomes(request, used), None] if found is None or value(number, found) > -math.inf)
+
+
+class BruteForce(CliTest):
+    def run_world(self, world, **policies):
+        self.kumosim("run", self.write("world.yaml", json.dumps(world.scenario(policies))), "--out", "out")
+        return self.table("out/requests.csv")
+
+    def devices_of(self, world, row):
+        names = [row["device"]]
+        if (self.dir / "out/mappings.csv").exists():
+            own = [task for task in self.table("out/mappings.csv") if task["request"] == row["request"]]
+            names = [task["device"] for task in sorted(own, key=lambda task: task["task"])]
+        return [next(device for device in world.devices if device.name == name) for name in names]
+
+    def check_requests(self, world):
+        used = collections.Counter()
+        seen = collections.Counter()
+        for request, row in zip(world.requests, self.run_world(world)):
+            best = world.best(request, used)
+            self.assertEqual((row["status"], row["search"]), ("running" if best else "rejected", "complete"))
+            if not best:
+                seen["rejected"] += 1
+                continue
+            self.assertAlmostEqual(float(row["initial_response_time_s"]), best.time, 6)
+            self.assertAlmostEqual(float(row["initial_price_per_month"]), best.price, 5)
+            metric = request["minimize"] == "price"
+            alone = world.best(request, collections.Counter())
+            self.assertAlmostEqual(float(row["satisfaction"]), min(1, alone[metric] / best[metric]), 6)
+            devices = self.devices_of(world, row)
+            used = world.outcome(request, devices, used).uses
+            seen["split"] += len({device.site for device in devices}) > 1
+        return seen
+
+    def test_each_request_gets_its_best(self):
+        seen = collections.Counter()
+        for seed in range(SCENARIOS):
+            with self.subTest(seed=seed):
+                seen += self.check_requests(World(seed, most_tasks=4, requests=6))
+        self.assertGreater(min(seen["split"], seen["rejected"]), 10)
