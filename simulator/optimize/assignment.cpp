@@ -34,6 +34,12 @@ public:
     return solution;
   }
 
+  Assignment::Relaxed relax(double effort) {
+    Assignment::Relaxed relaxed;
+    for (const std::vector<std::uint32_t>& items : components()) relaxed.bound += relax(items, effort, relaxed.shares);
+    return relaxed;
+  }
+
 private:
   /// A row binds unless it could hold every item that might use it. A pool's rows bind together.
   void find_binding_rows() {
@@ -42,8 +48,10 @@ private:
     for (const Assignment::Item& item : problem_.items) {
       for (const Assignment::Option& option : item.options) {
         for (const Assignment::Use& use : option.uses) load[use.row] += static_cast<double>(use.amount);
-        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
-          pool_load[option.pool][d] += static_cast<double>(option.size[d]);
+        for (const Assignment::Piece& piece : option.pieces) {
+          for (std::size_t d = 0; d < dimension_count; ++d)
+            pool_load[piece.pool][d] += static_cast<double>(piece.size[d]);
+        }
       }
     }
     binding_.resize(load.size());
@@ -74,8 +82,9 @@ private:
     for (std::size_t item = 0; item < items; ++item) {
       for (const Assignment::Option& option : problem_.items[item].options) {
         for (const Assignment::Use& use : option.uses) join(item, use.row);
-        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
-          join(item, problem_.pools[option.pool].row(0, d));
+        for (const Assignment::Piece& piece : option.pieces) {
+          for (std::size_t d = 0; d < dimension_count; ++d) join(item, problem_.pools[piece.pool].row(0, d));
+        }
       }
     }
     std::vector<std::vector<std::uint32_t>> groups;
@@ -91,53 +100,75 @@ private:
     return groups;
   }
 
-  /// Returns the gap that is left.
-  double solve_component(Packing::Items items, double effort) {
-    double work = effort * work_per_effort;
-    double bound = 0;
-    std::set<std::uint32_t> detailed;
+  /// The cost if every item had its cheapest option.
+  [[nodiscard]] double least_cost(Packing::Items items) const {
+    double cost = 0;
+    for (const std::uint32_t item : items)
+      cost += std::ranges::min_element(problem_.items[item].options, {}, &Assignment::Option::cost)->cost;
+    return cost;
+  }
+
+  /// Pools of which an option names a bin cannot be one big bin.
+  [[nodiscard]] PooledModel::Detail least_detail(Packing::Items items) const {
+    PooledModel::Detail detail;
     for (const std::uint32_t item : items) {
-      const std::vector<Assignment::Option>& options = problem_.items[item].options;
-      bound += std::ranges::min_element(options, {}, &Assignment::Option::cost)->cost;
-      for (const Assignment::Option& option : options) {
+      for (const Assignment::Option& option : problem_.items[item].options) {
         for (const Assignment::Use& use : option.uses) {
-          if (pool_of_row_[use.row] != Assignment::none) detailed.insert(pool_of_row_[use.row]);
+          if (pool_of_row_[use.row] != Assignment::none) detail.counted_pools.insert(pool_of_row_[use.row]);
         }
       }
     }
-    const std::set<std::uint32_t> named = detailed;
+    return detail;
+  }
+
+  /// Returns the bound.
+  double relax(Packing::Items items, double effort, std::vector<Assignment::Share>& shares) {
+    packing_.improve(items);
+    const double least = least_cost(items);
+    if (packing_.cost(items) > least) {
+      const PooledModel model(problem_, items, binding_, least_detail(items));
+      double work = effort * work_per_effort;
+      const Mip::Result result = model.mip().relax(work);
+      if (!result.relaxed.empty()) {
+        for (const Assignment::Share& share : model.shares(result.relaxed))
+          shares.push_back({items[share.item], share.option, share.part});
+        return std::max(least, PooledModel::cost(result.bound));
+      }
+    }
+    for (const std::uint32_t item : items) shares.push_back({item, packing_.choices()[item].option, 1});
+    return least;
+  }
+
+  /// Returns the gap that is left.
+  double solve_component(Packing::Items items, double effort) {
+    double work = effort * work_per_effort;
+    double bound = least_cost(items);
+    PooledModel::Detail detail = least_detail(items);
     packing_.improve(items);
     const auto gap = [&] { return packing_.cost(items) - bound > 1e-9 ? packing_.cost(items) - bound : 0; };
     for (bool refined = true; refined && gap() > 0 && work > 0;) {
-      const PooledModel model(problem_, items, binding_, detailed);
+      const PooledModel model(problem_, items, binding_, detail);
       const std::vector<Assignment::Choice> incumbent = packing_.choices(items);
       const double incumbent_cost = packing_.cost(items);
       const Mip::Result result = model.mip().solve(work, model.encode(incumbent));
       bound = std::max(bound, PooledModel::cost(result.bound));
       if (gap() == 0) break;
-      std::vector<std::uint32_t> crowded;
-      const bool adopted = !result.values.empty() && packing_.adopt(items, model.decode(result.values), crowded);
-      if (!adopted && !result.values.empty()) packing_.approach(items, model.decode(result.values));
+      Packing::Misfits misfits;
+      if (!result.values.empty()) misfits = packing_.adopt(items, model.decode(result.values));
+      if (!misfits.empty()) packing_.approach(items, model.decode(result.values));
       packing_.improve(items);
-      if (adopted && result.status == Mip::Status::optimal) return 0;
-      if (packing_.cost(items) > incumbent_cost) restore(items, incumbent);
+      if (misfits.empty() && result.status == Mip::Status::optimal) return 0;
+      if (packing_.cost(items) > incumbent_cost) packing_.adopt(items, incumbent);
       if (result.status == Mip::Status::stopped && !result.relaxed.empty()) {
         // When the search is cut short, the relaxation often points to a better answer than it found.
         try_repacking(items, [&] { packing_.approach(items, model.decode(result.relaxed)); });
-        if (!is_narrowed_) solve_narrowed(items, model.support(result.relaxed), effort / 2);
+        if (!is_narrowed_) solve_narrowed(items, model.shares(result.relaxed), effort / 2);
       }
-      const std::size_t before = detailed.size();
-      detailed.insert(crowded.begin(), crowded.end());
-      refined = detailed.size() > before;
+      refined = detail.refine(misfits);
     }
     if (gap() > 0 && !is_narrowed_)
-      try_repacking(items, [&] { solve_with_margins(items, named, effort * work_per_effort / 4); });
+      try_repacking(items, [&] { solve_with_margins(items, effort * work_per_effort / 4); });
     return gap();
-  }
-
-  void restore(Packing::Items items, const std::vector<Assignment::Choice>& choices) {
-    std::vector<std::uint32_t> crowded;
-    packing_.adopt(items, choices, crowded);
   }
 
   /// Improves what `repack` leaves, and goes back to the packing before it if that cost less.
@@ -146,36 +177,42 @@ private:
     const double best_cost = packing_.cost(items);
     repack();
     packing_.improve(items);
-    if (packing_.cost(items) > best_cost) restore(items, best);
+    if (packing_.cost(items) > best_cost) packing_.adopt(items, best);
   }
 
   /// Packing pools to the brim is what is hard. Leaving those that do not pack a little emptier costs little.
-  void solve_with_margins(Packing::Items items, const std::set<std::uint32_t>& detailed, double work) {
+  void solve_with_margins(Packing::Items items, double work) {
     constexpr double step = 0.015;
-    std::map<std::uint32_t, double> margins;
+    PooledModel::Detail detail = least_detail(items);
     for (int attempt = 0; attempt < 30 && work > 0; ++attempt) {
-      const PooledModel model(problem_, items, binding_, detailed, margins);
+      const PooledModel model(problem_, items, binding_, detail);
       const std::vector<double> values = model.mip().solve(work).values;
-      std::vector<std::uint32_t> crowded;
-      if (values.empty() || packing_.adopt(items, model.decode(values), crowded) || crowded.empty()) break;
-      for (const std::uint32_t pool : crowded) margins[pool] += step;
+      if (values.empty()) return;
+      const std::set<std::uint32_t> crowded = packing_.adopt(items, model.decode(values)).pools;
+      if (crowded.empty()) return;
+      for (const std::uint32_t pool : crowded) detail.held_back[pool] += step;
     }
   }
 
   /// Solves again with only the options that the relaxation uses, beside the best answer so far.
-  void solve_narrowed(Packing::Items items, std::vector<std::vector<std::uint32_t>> kept, double effort) {
+  void solve_narrowed(Packing::Items items, const std::vector<Assignment::Share>& shares, double effort) {
     Assignment narrowed{problem_.capacity, problem_.pools, {}};
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const Assignment::Choice best = packing_.choices()[items[i]];
-      std::erase(kept[i], best.option);
-      kept[i].insert(kept[i].begin(), best.option);
-      narrowed.items.push_back({{}, best.bin});
-      for (const std::uint32_t option : kept[i])
-        narrowed.items.back().options.push_back(problem_.items[items[i]].options[option]);
+    std::vector<std::vector<std::uint32_t>> kept;
+    for (const std::uint32_t item : items) {
+      const Assignment::Choice& best = packing_.choices()[item];
+      Assignment::Option now = problem_.items[item].options[best.option];
+      for (std::uint32_t number = 0; number < best.bins.size(); ++number) now.pieces[number].home = best.bins[number];
+      narrowed.items.push_back({{std::move(now)}});
+      kept.push_back({best.option});
+    }
+    for (const Assignment::Share& share : shares) {
+      if (share.option == kept[share.item][0]) continue;
+      narrowed.items[share.item].options.push_back(problem_.items[items[share.item]].options[share.option]);
+      kept[share.item].push_back(share.option);
     }
     std::vector<Assignment::Choice> choices = Solver(narrowed, true).solve(effort).choices;
     for (std::size_t i = 0; i < items.size(); ++i) choices[i].option = kept[i][choices[i].option];
-    restore(items, choices);
+    packing_.adopt(items, std::move(choices));
     packing_.improve(items);
   }
 
@@ -190,6 +227,8 @@ private:
 
 Assignment::Solution Assignment::solve(double effort) const { return Solver(*this, false).solve(effort); }
 
+Assignment::Relaxed Assignment::relax(double effort) const { return Solver(*this, false).relax(effort); }
+
 void Assignment::write_lp(const std::filesystem::path& path) const {
   Mip mip;
   std::vector<Mip::Terms> rows(capacity.size());
@@ -199,15 +238,29 @@ void Assignment::write_lp(const std::filesystem::path& path) const {
       rows[row].push_back(
           {column, static_cast<double>(amount) / static_cast<double>(std::max<Amount>(capacity[row], 1))});
   };
+  // Returns the terms of which one is set if the piece is in any bin.
+  const auto add_bins = [&](const Piece& piece, double cost) {
+    Mip::Terms bins;
+    for (std::size_t bin = 0; bin < pools[piece.pool].bins; ++bin) {
+      bins.push_back({mip.add_integer(cost, 1), 1});
+      for (std::size_t d = 0; d < dimension_count; ++d)
+        use(pools[piece.pool].row(bin, d), bins.back().column, piece.size[d]);
+    }
+    return bins;
+  };
   for (const Item& item : items) {
     Mip::Terms all;
     for (const Option& option : item.options) {
-      for (std::size_t bin = 0; bin < (option.pool == Assignment::none ? 1 : pools[option.pool].bins); ++bin) {
-        const std::size_t column = mip.add_integer(option.cost, 1);
-        all.push_back({column, 1});
-        for (const Use& used : option.uses) use(used.row, column, used.amount);
-        for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
-          use(pools[option.pool].row(bin, d), column, option.size[d]);
+      const Mip::Terms taken = option.pieces.empty() ? Mip::Terms{{mip.add_integer(option.cost, 1), 1}}
+                                                     : add_bins(option.pieces[0], option.cost);
+      for (const Mip::Term& term : taken) {
+        all.push_back(term);
+        for (const Use& used : option.uses) use(used.row, term.column, used.amount);
+      }
+      for (std::uint32_t number = 1; number < option.pieces.size(); ++number) {
+        Mip::Terms as_the_first = add_bins(option.pieces[number], 0);
+        for (const Mip::Term& term : taken) as_the_first.push_back({term.column, -1});
+        mip.add_row(std::move(as_the_first), 0, 0);
       }
     }
     mip.add_row(std::move(all), 1, 1);

@@ -17,17 +17,20 @@ struct Assignment {
 
     auto operator<=>(const Use&) const = default;
   };
-  /// An option uses some rows, and may need room in any one bin of a pool.
+  /// What needs room in any one bin of a pool.
+  struct Piece {
+    std::uint32_t pool;
+    Resources size;
+    std::uint32_t home = none;  ///< the bin in which it is now
+  };
   struct Option {
     double cost = 0;
     SmallVector<Use, 2> uses;
-    std::uint32_t pool = none;
-    Resources size{};
+    SmallVector<Piece, 1> pieces;
   };
-  /// Option 0 in its bin is where the item is now. All items must fit so.
+  /// Option 0, with each piece at home, is where the item is now. All items must fit so.
   struct Item {
     std::vector<Option> options;
-    std::uint32_t bin = none;
   };
   /// Bin b has a row for each dimension, starting at first_row + b * dimension_count.
   struct Pool {
@@ -40,12 +43,23 @@ struct Assignment {
   };
   struct Choice {
     std::uint32_t option = 0;
-    std::uint32_t bin = none;
+    SmallVector<std::uint32_t, 1> bins;  ///< by piece
   };
   struct Solution {
     std::vector<Choice> choices;
     double cost = 0;
     double gap = 0;  ///< no solution costs less than cost - gap
+  };
+
+  /// The part of an item that takes an option, if items may be divided.
+  struct Share {
+    std::uint32_t item;
+    std::uint32_t option;
+    double part;
+  };
+  struct Relaxed {
+    std::vector<Share> shares;
+    double bound = 0;  ///< no solution costs less
   };
 
   std::vector<Amount> capacity;
@@ -55,7 +69,9 @@ struct Assignment {
   /// Never costs more than leaving all items where they are. `effort` scales the work allowed for each independent
   /// part of the problem; 1 is a few seconds at most.
   [[nodiscard]] Solution solve(double effort) const;
-  /// The plain model, with a binary for each item, option and bin, for another solver.
+  /// The best if items may be divided, and each pool is one big bin.
+  [[nodiscard]] Relaxed relax(double effort) const;
+  /// The plain model, with a binary for each piece of an option and each bin, for another solver.
   void write_lp(const std::filesystem::path& path) const;
 };
 

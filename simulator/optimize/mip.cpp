@@ -134,13 +134,15 @@ void Mip::add_choice(Terms terms, double count) {
   add_row(std::move(terms), count, count);
 }
 
-Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts) const {
+Mip::Result Mip::relax(double& work) const {
+  Problem problem(*this);
+  return relax(problem, work);
+}
+
+Mip::Result Mip::relax(Problem& problem, double& work) const {
   Result result;
   result.bound = -infinity;
-  Problem problem(*this);
   glp_prob* glp = problem.get();
-  const auto size = static_cast<double>(columns_.size() + rows_.size() + 1);
-
   for (const auto& [row, column] : first_basis_) {
     glp_set_row_stat(glp, static_cast<int>(row) + 1, GLP_NS);
     glp_set_col_stat(glp, static_cast<int>(column) + 1, GLP_BS);
@@ -151,14 +153,21 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts
   glp_init_smcp(&simplex);
   simplex.msg_lev = GLP_MSG_OFF;
   simplex.meth = GLP_DUALP;
-  simplex.it_lim = static_cast<int>(std::clamp(overspending * work / size, 0.0, 1e9));
+  simplex.it_lim = static_cast<int>(std::clamp(overspending * work / size(), 0.0, 1e9));
   if (!problem.survives([&] { glp_simplex(glp, &simplex); })) return result;
-  work -= size * (glp_get_it_cnt(glp) + 1);
+  work -= size() * (glp_get_it_cnt(glp) + 1);
   if (glp_get_status(glp) == GLP_NOFEAS) result.status = Status::infeasible;
   if (glp_get_dual_stat(glp) != GLP_FEAS || result.status == Status::infeasible) return result;
   result.relaxed = problem.values(glp_get_col_prim);
   result.bound = glp_get_obj_val(glp);
-  if (glp_get_status(glp) != GLP_OPT) return result;
+  return result;
+}
+
+Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts) const {
+  Problem problem(*this);
+  Result result = relax(problem, work);
+  glp_prob* glp = problem.get();
+  if (result.relaxed.empty() || glp_get_status(glp) != GLP_OPT) return result;
   bool integral = true;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     integral = integral && (!columns_[i].integer || std::abs(result.relaxed[i] - std::round(result.relaxed[i])) < 1e-9);
@@ -168,7 +177,7 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts
   if (work <= 0) return result;
   std::vector<double> start_from_one(1);
   start_from_one.insert(start_from_one.end(), start.begin(), start.end());
-  Branching state{work, size, result.bound, start.empty() ? nullptr : start_from_one.data(), glp_get_it_cnt(glp)};
+  Branching state{work, size(), result.bound, start.empty() ? nullptr : start_from_one.data(), glp_get_it_cnt(glp)};
   glp_iocp branching;
   glp_init_iocp(&branching);
   branching.msg_lev = GLP_MSG_OFF;

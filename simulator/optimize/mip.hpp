@@ -35,6 +35,8 @@ public:
   /// Spends from `work`, which counts simplex steps times the size of the model, so that a result never depends on
   /// the speed of the machine. `start` is a known solution, or empty.
   Result solve(double& work, const std::vector<double>& start = {}, Cuts cuts = Cuts::all) const;
+  /// Only as far as `relaxed` and its bound.
+  Result relax(double& work) const;
   /// In CPLEX LP format.
   void write(const std::filesystem::path& path) const;
 
@@ -51,6 +53,8 @@ private:
   };
   class Problem;
 
+  Result relax(Problem& problem, double& work) const;
+  [[nodiscard]] double size() const { return static_cast<double>(columns_.size() + rows_.size() + 1); }
   std::size_t add_column(double cost, double most, bool integer) {
     columns_.push_back({cost, most, integer});
     return columns_.size() - 1;

@@ -5,8 +5,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "optimize/patterns.hpp"
+
 namespace kumosim {
-namespace {}
+
+bool PooledModel::Detail::refine(const Packing::Misfits& misfits) {
+  bool is_refined = false;
+  for (const std::uint32_t pool : misfits.pools)
+    is_refined |= patterned_pools.insert(pool).second || counted_pools.insert(pool).second;
+  for (const std::uint32_t row : misfits.rows) is_refined |= patterned_rows.insert(row).second;
+  return is_refined;
+}
 
 void PooledModel::group_like_items(const std::vector<bool>& binding) {
   std::map<std::vector<Amount>, std::size_t> known;
@@ -14,8 +23,11 @@ void PooledModel::group_like_items(const std::vector<bool>& binding) {
   for (std::size_t i = 0; i < items_.size(); ++i) {
     key.clear();
     for (const Assignment::Option& option : item(i).options) {
-      key.insert(key.end(), {-1, option.pool, std::bit_cast<Amount>(option.cost)});
-      key.insert(key.end(), option.size.begin(), option.size.end());
+      key.insert(key.end(), {-1, Amount{option.pieces.size()}, std::bit_cast<Amount>(option.cost)});
+      for (const Assignment::Piece& piece : option.pieces) {
+        key.push_back(piece.pool);
+        key.insert(key.end(), piece.size.begin(), piece.size.end());
+      }
       for (const Assignment::Use& use : option.uses) {
         if (binding[use.row]) key.insert(key.end(), {use.row, use.amount});
       }
@@ -44,13 +56,42 @@ void PooledModel::add_capacity(const Loads& loads, const std::vector<Amount>& ca
   mip_.add_row(std::move(terms), -infinity, capacity / scale);
 }
 
+void PooledModel::add_patterns(const Loads& loads, const std::vector<Amount>& capacities) {
+  CountsBySize counts;
+  for (const auto& [column, amount] : loads) counts[amount].push_back({column, 1});
+  kumosim::add_patterns(mip_, counts, capacities);
+}
+
+/// `sent` counts the pieces of this size that go to the pool.
+void PooledModel::add_bins(const Size& size, Mip::Terms sent, std::map<std::size_t, Loads>& row_loads) {
+  const Assignment::Pool& pool = problem_.pools[size.first];
+  first_bin_column_[size] = mip_.columns();
+  for (std::size_t bin = 0; bin < pool.bins; ++bin) {
+    double most = infinity;
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      if (size.second[d] == 0) continue;
+      most = std::min(most, static_cast<double>(Amount{problem_.capacity[pool.row(bin, d)] / size.second[d]}));
+      row_loads[pool.row(bin, d)].emplace_back(mip_.columns(), size.second[d]);
+    }
+    sent.push_back({mip_.add_integer(0, most), -1});
+  }
+  mip_.add_row(std::move(sent), -infinity, 0);
+}
+
 PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const std::vector<bool>& binding,
-                         const std::set<std::uint32_t>& detailed, const std::map<std::uint32_t, double>& held_back)
+                         const Detail& detail)
     : problem_(problem), items_(items) {
   group_like_items(binding);
   std::map<std::size_t, Loads> row_loads;
   std::map<std::pair<std::uint32_t, std::size_t>, Loads> pool_loads;
   std::map<Size, Mip::Terms> sent;
+  const auto add_piece = [&](const Assignment::Piece& piece, std::size_t column) {
+    if (detail.counted_pools.contains(piece.pool)) sent[{piece.pool, piece.size}].push_back({column, 1});
+    for (std::size_t d = 0; d < dimension_count; ++d) {
+      if (piece.size[d] > 0 && binding[problem.pools[piece.pool].row(0, d)])
+        pool_loads[{piece.pool, d}].emplace_back(column, piece.size[d]);
+    }
+  };
   for (Class& like : classes_) {
     const auto count = static_cast<double>(like.members.size());
     like.first_column = mip_.columns();
@@ -61,39 +102,26 @@ PooledModel::PooledModel(const Assignment& problem, Packing::Items items, const 
       for (const Assignment::Use& use : option.uses) {
         if (binding[use.row]) row_loads[use.row].emplace_back(column, use.amount);
       }
-      if (option.pool == Assignment::none) continue;
-      if (detailed.contains(option.pool)) sent[{option.pool, option.size}].push_back({column, 1});
-      for (std::size_t d = 0; d < dimension_count; ++d) {
-        if (option.size[d] > 0 && binding[problem.pools[option.pool].row(0, d)])
-          pool_loads[{option.pool, d}].emplace_back(column, option.size[d]);
-      }
+      for (const Assignment::Piece& piece : option.pieces) add_piece(piece, column);
     }
     mip_.add_choice(std::move(all), count);
   }
-  for (auto& [size, terms] : sent) {
-    const Assignment::Pool& pool = problem.pools[size.first];
-    first_bin_column_[size] = mip_.columns();
-    for (std::size_t bin = 0; bin < pool.bins; ++bin) {
-      auto most = static_cast<Amount>(items.size());
-      for (std::size_t d = 0; d < dimension_count; ++d) {
-        if (size.second[d] == 0) continue;
-        most = std::min(most, problem.capacity[pool.row(bin, d)] / size.second[d]);
-        row_loads[pool.row(bin, d)].emplace_back(mip_.columns(), size.second[d]);
-      }
-      terms.push_back({mip_.add_integer(0, static_cast<double>(most)), -1});
-    }
-    mip_.add_row(std::move(terms), -infinity, 0);
+  for (auto& [size, terms] : sent) add_bins(size, std::move(terms), row_loads);
+  for (const auto& [row, loads] : row_loads) {
+    add_capacity(loads, {problem.capacity[row]});
+    if (detail.patterned_rows.contains(static_cast<std::uint32_t>(row))) add_patterns(loads, {problem.capacity[row]});
   }
-  for (const auto& [row, loads] : row_loads) add_capacity(loads, {problem.capacity[row]});
   for (const auto& [key, loads] : pool_loads) {
     const Assignment::Pool& pool = problem.pools[key.first];
     std::vector<Amount> capacities;
     for (std::size_t bin = 0; bin < pool.bins; ++bin) capacities.push_back(problem.capacity[pool.row(bin, key.second)]);
-    if (const auto share = held_back.find(key.first); share != held_back.end()) {
+    if (const auto share = detail.held_back.find(key.first); share != detail.held_back.end()) {
       capacities.assign(
           1, static_cast<Amount>(std::accumulate(capacities.begin(), capacities.end(), 0.0) * (1 - share->second)));
     }
     add_capacity(loads, capacities);
+    if (detail.patterned_pools.contains(key.first) && !detail.counted_pools.contains(key.first))
+      add_patterns(loads, capacities);
   }
 }
 
@@ -103,19 +131,23 @@ std::vector<double> PooledModel::encode(const std::vector<Choice>& choices) cons
     for (const std::size_t i : like.members) {
       const Assignment::Option& option = item(i).options[choices[i].option];
       ++values[like.first_column + choices[i].option];
-      if (const auto bins = first_bin_column_.find({option.pool, option.size}); bins != first_bin_column_.end())
-        ++values[bins->second + choices[i].bin];
+      for (std::uint32_t number = 0; number < option.pieces.size(); ++number) {
+        const auto bins = first_bin_column_.find({option.pieces[number].pool, option.pieces[number].size});
+        if (bins != first_bin_column_.end()) ++values[bins->second + choices[i].bins[number]];
+      }
     }
   }
   return values;
 }
 
-std::vector<std::vector<std::uint32_t>> PooledModel::support(const std::vector<double>& values) const {
-  std::vector<std::vector<std::uint32_t>> used(items_.size());
+std::vector<Assignment::Share> PooledModel::shares(const std::vector<double>& values) const {
+  std::vector<Assignment::Share> used;
   for (const Class& like : classes_) {
     for (std::uint32_t option = 0; option < item(like.members[0]).options.size(); ++option) {
-      if (values[like.first_column + option] < 1e-6) continue;
-      for (const std::size_t i : like.members) used[i].push_back(option);
+      const double count = values[like.first_column + option];
+      if (count < 1e-6) continue;
+      for (const std::size_t i : like.members)
+        used.push_back({static_cast<std::uint32_t>(i), option, count / static_cast<double>(like.members.size())});
     }
   }
   return used;
@@ -131,18 +163,24 @@ std::vector<PooledModel::Choice> PooledModel::decode(const std::vector<double>& 
     return static_cast<std::uint32_t>(most - begin);
   };
   for (const Class& like : classes_) {
-    for (const std::size_t i : like.members) choices[i].option = take_most(like.first_column, item(i).options.size());
+    for (const std::size_t i : like.members) {
+      choices[i].option = take_most(like.first_column, item(i).options.size());
+      choices[i].bins.assign(item(i).options[choices[i].option].pieces.size(), Assignment::none);
+    }
   }
-  for (const bool stayers : {true, false}) {
+  const auto give_bin = [&](const Assignment::Piece& piece, bool only_at_home, std::uint32_t& bin) {
+    const auto bins = first_bin_column_.find({piece.pool, piece.size});
+    if (bins == first_bin_column_.end() || bin != Assignment::none) return;
+    if (!only_at_home) {
+      bin = take_most(bins->second, problem_.pools[piece.pool].bins);
+    } else if (piece.home != Assignment::none && left[bins->second + piece.home] > 0.5) {
+      bin = piece.home + take_most(bins->second + piece.home, 1);
+    }
+  };
+  for (const bool only_at_home : {true, false}) {
     for (std::size_t i = 0; i < items_.size(); ++i) {
-      const Assignment::Option& option = item(i).options[choices[i].option];
-      const auto bins = first_bin_column_.find({option.pool, option.size});
-      if (bins == first_bin_column_.end() || choices[i].bin != Assignment::none) continue;
-      if (!stayers) {
-        choices[i].bin = take_most(bins->second, problem_.pools[option.pool].bins);
-      } else if (option.pool == item(i).options[0].pool && left[bins->second + item(i).bin] > 0.5) {
-        choices[i].bin = item(i).bin + take_most(bins->second + item(i).bin, 1);
-      }
+      for (std::uint32_t number = 0; number < choices[i].bins.size(); ++number)
+        give_bin(item(i).options[choices[i].option].pieces[number], only_at_home, choices[i].bins[number]);
     }
   }
   return choices;

@@ -82,11 +82,11 @@ Assignment::Option Rearrangement::option_for(const Request& request, const Place
   Assignment::Option option;
   option.cost = cost;
   const PoolId pool = cluster_.platform().devices[placement.first_device()].pool;
-  if (cluster_.planner.is_poolable(request, pool)) option.pool = pool_index(pool);
+  if (cluster_.planner.is_poolable(request, pool)) option.pieces.push_back({pool_index(pool), {}});
   for (const Claim& claim : placement.claims) {
     if (ResourceIds::is_gauge(claim.resource)) continue;
-    if (option.pool != Assignment::none && cluster_.platform().resources.device(claim.resource).valid()) {
-      option.size[ResourceIds::dimension(claim.resource)] = claim.amount;
+    if (!option.pieces.empty() && cluster_.platform().resources.device(claim.resource).valid()) {
+      option.pieces[0].size[ResourceIds::dimension(claim.resource)] = claim.amount;
     } else if (!cluster_.ledger.is_slot_word(claim.resource)) {
       option.uses.push_back({row_of(claim.resource, 0), claim.amount});
     } else {
@@ -134,19 +134,22 @@ void Rearrangement::add(const Request& request, const Placement* current, double
   std::vector<Placement> placements = alternatives(request, current);
   add_twins(request, placements);
   item.options.reserve(placements.size() + 1);
-  item.options.push_back(current != nullptr ? option_for(request, *current, staying) : Assignment::Option{staying, {}});
-  const Assignment::Option& now = item.options[0];
+  item.options.push_back(current != nullptr ? option_for(request, *current, staying)
+                                            : Assignment::Option{staying, {}, {}});
+  Assignment::Option& now = item.options[0];
   for (const Assignment::Use& use : now.uses) problem_.capacity[use.row] += use.amount;
-  if (current != nullptr && now.pool != Assignment::none) {
-    item.bin = bin_of(current->first_device());
+  if (!now.pieces.empty()) {
+    now.pieces[0].home = bin_of(current->first_device());
     for (std::size_t d = 0; d < dimension_count; ++d)
-      problem_.capacity[problem_.pools[now.pool].row(item.bin, d)] += now.size[d];
+      problem_.capacity[problem_.pools[now.pieces[0].pool].row(now.pieces[0].home, d)] += now.pieces[0].size[d];
   }
   std::erase_if(placements, [&](const Placement& placement) {
     const double value = cost(placement);
     if (value == infinity) return true;
     Assignment::Option option = option_for(request, placement, value);
-    if (current != nullptr && option.pool == now.pool && option.uses == now.uses &&
+    const bool same = !option.pieces.empty() && !now.pieces.empty() && option.pieces[0].pool == now.pieces[0].pool;
+    if (same) option.pieces[0].home = now.pieces[0].home;
+    if (current != nullptr && (same || option.pieces.size() + now.pieces.size() == 0) && option.uses == now.uses &&
         !placement.is_move_from(*current, cluster_.platform()))
       return true;
     item.options.push_back(std::move(option));
@@ -169,8 +172,9 @@ Rearrangement::Result Rearrangement::solve(double effort) const {
   const Platform& platform = cluster_.platform();
   Result result{{}, solution.cost, solution.gap};
   for (std::size_t i = 0; i < members_.size(); ++i) {
-    const auto [option, bin] = solution.choices[i];
-    if (option == 0 && bin == problem_.items[i].bin) continue;
+    const auto& [option, bins] = solution.choices[i];
+    const std::uint32_t bin = bins.empty() ? Assignment::none : bins[0];
+    if (option == 0 && (bins.empty() || bin == problem_.items[i].options[0].pieces[0].home)) continue;
     const Member& member = members_[i];
     Placement placement = option == 0 ? *member.current : member.placements[option - 1];
     if (bin != Assignment::none) {

@@ -12,8 +12,11 @@ std::vector<Amount> loads(const Assignment& problem, const Choices& choices) {
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Assignment::Option& option = problem.items[i].options[choices[i].option];
     for (const Assignment::Use& use : option.uses) load[use.row] += use.amount;
-    for (std::size_t d = 0; option.pool != Assignment::none && d < dimension_count; ++d)
-      load[problem.pools[option.pool].row(choices[i].bin, d)] += option.size[d];
+    for (std::uint32_t number = 0; number < option.pieces.size(); ++number) {
+      const Assignment::Piece& piece = option.pieces[number];
+      for (std::size_t d = 0; d < dimension_count; ++d)
+        load[problem.pools[piece.pool].row(choices[i].bins[number], d)] += piece.size[d];
+    }
   }
   return load;
 }
@@ -28,8 +31,8 @@ double brute_force(const Assignment& problem, Choices& choices) {
   const std::vector<Assignment::Option>& options = problem.items[choices.size()].options;
   double best = infinity;
   for (std::uint32_t option = 0; option < options.size(); ++option) {
-    for (std::uint32_t bin = 0; bin < (options[option].pool == Assignment::none ? 1 : 2); ++bin) {
-      choices.push_back({option, bin});
+    for (std::uint32_t bins = 0; bins < 1U << options[option].pieces.size(); ++bins) {
+      choices.push_back({option, {bins % 2, bins / 2}});
       best = std::min(best, options[option].cost + brute_force(problem, choices));
       choices.pop_back();
     }
@@ -37,7 +40,7 @@ double brute_force(const Assignment& problem, Choices& choices) {
   return best;
 }
 
-/// Three pools of two bins in two dimensions, and two links. Some options name a bin's rows directly.
+/// Three pools of two bins in two dimensions, and two links. Some options have two pieces, or name a bin's rows.
 Assignment random_problem(Random random) {
   const auto below = [&](std::size_t bound) { return static_cast<std::uint32_t>(random.below(bound)); };
   Assignment problem;
@@ -48,12 +51,15 @@ Assignment random_problem(Random random) {
     Assignment::Item& item = problem.items.emplace_back();
     const Resources size{2 + below(5), below(3)};
     for (std::uint32_t k = 0, first = below(3); k < 3; ++k) {
-      Assignment::Option option{k == 0 ? 0 : random.uniform() - 0.7, {}, (first + k) % 3, size};
+      Assignment::Option option{k == 0 ? 0 : random.uniform() - 0.7, {}, {{(first + k) % 3, size}}};
+      if (i < 2) option.pieces.push_back({below(3), {1 + below(3)}});
       if (below(2) == 0) option.uses.push_back({36 + below(2), 1 + below(3)});
-      if (k == 2 && below(6) == 0) option = {option.cost, {{6 * below(6), size[0]}}, Assignment::none, {}};
+      if (k == 2 && below(6) == 0) option = {option.cost, {{6 * below(6), size[0]}}, {}};
       item.options.push_back(option);
     }
-    now.push_back({0, item.bin = below(2)});
+    now.push_back({0, {below(2), below(2)}});
+    for (std::uint32_t number = 0; number < item.options[0].pieces.size(); ++number)
+      item.options[0].pieces[number].home = now.back().bins[number];
   }
   problem.capacity = loads(problem, now);
   for (Amount& capacity : problem.capacity) capacity = std::max<Amount>(capacity, 3 + below(5));
@@ -72,6 +78,7 @@ TEST_CASE("GLPK finds what brute force finds") {
     REQUIRE(fits(problem, solution.choices));
     CHECK(solution.cost == doctest::Approx(brute_force(problem, none)).epsilon(1e-7));
     CHECK(solution.gap == 0);
+    CHECK(problem.relax(1).bound <= solution.cost + 1e-7);
     improved += solution.cost < 0 ? 1 : 0;
   }
   CHECK(improved > 150);
