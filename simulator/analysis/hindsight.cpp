@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "analysis/empty_platform.hpp"
-#include "policy/rearrangement.hpp"
+#include "policy/rearranging/rearrangement.hpp"
 
 namespace kumosim {
 namespace {
@@ -47,19 +47,20 @@ std::size_t most_admissible(const Scenario& scenario) {
   for (const Request& request : scenario.workload.requests) {
     const Application& application = scenario.workload.application_of(request);
     const bool may_escape = application.serving.fallback_id.valid() || !scenario.workload.source_moves.empty();
-    if (!scenario.settings.counts(request) || (!may_escape && !empty.best(request).metrics)) continue;
+    if (!scenario.settings.counts(request)) continue;
+    const Planner::Alone alone = empty.best(request);
+    if (!may_escape && !alone.metrics && !alone.is_cut_short) continue;
     ++admitted;
     const bool stays =
         !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();
-    if (stays && !may_escape && application.instance_count() == 1 && !scenario.policies.queue->lets_wait())
-      competing.push_back(&request);
+    if (stays && !may_escape && !scenario.policies.queue->lets_wait()) competing.push_back(&request);
   }
   const ClusterView view = empty.view(empty.planner().empty_ledger());
   for (const Crowd& group : crowded_moments(std::move(competing))) {
-    Rearrangement problem(view);
-    for (const Request* request : group) problem.add_newcomer(*request, 1, [](const Placement&) { return 0.0; });
+    Rearrangement problem(view, {});
+    for (const Request* request : group) problem.add_newcomer(*request, 1);
     const Rearrangement::Result result = problem.solve(scenario.policies.round.effort);
-    admitted -= static_cast<std::size_t>(std::max(0.0, std::ceil(result.cost - result.gap - 1e-6)));
+    admitted -= static_cast<std::size_t>(std::max(0.0, std::ceil(result.bound - 1e-6)));
   }
   return admitted;
 }

@@ -5,11 +5,28 @@
 
 namespace kumosim {
 
+namespace {
+
+bool stays(const Binding& one, const Binding& other, const Platform& platform) {
+  if (!one.device.valid() || !other.device.valid()) return true;
+  return one.variant == other.variant && platform.devices[one.device].site == platform.devices[other.device].site;
+}
+
+}  // namespace
+
 bool Replica::is_move_from(const Replica& before, const Platform& platform) const {
-  return !std::ranges::equal(bindings, before.bindings, [&](const Binding& a, const Binding& b) {
-    if (!a.device.valid() || !b.device.valid()) return true;
-    return a.variant == b.variant && platform.devices[a.device].site == platform.devices[b.device].site;
-  });
+  return !std::ranges::equal(bindings, before.bindings,
+                             [&](const Binding& a, const Binding& b) { return stays(a, b, platform); });
+}
+
+std::size_t Placement::count_moved(const Placement& before, const Platform& platform) const {
+  std::size_t moved = 0;
+  for (std::size_t replica = 0; replica < replicas.size(); ++replica) {
+    const auto& bindings = replicas[replica].bindings;
+    for (std::size_t instance = 0; instance < bindings.size(); ++instance)
+      moved += stays(bindings[instance], before.replicas[replica].bindings[instance], platform) ? 0 : 1;
+  }
+  return moved;
 }
 
 bool Placement::is_move_from(const Placement& before, const Platform& platform) const {

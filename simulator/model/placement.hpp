@@ -49,6 +49,8 @@ struct Placement {
 
   [[nodiscard]] DeviceId first_device() const { return replicas[0].bindings[0].device; }
   [[nodiscard]] bool is_move_from(const Placement& before, const Platform& platform) const;
+  /// The instances that have another site or variant.
+  [[nodiscard]] std::size_t count_moved(const Placement& before, const Platform& platform) const;
 };
 
 /// The two ends of a replica's connection.

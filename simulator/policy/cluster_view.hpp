@@ -50,6 +50,12 @@ struct ClusterView {
     const Deployment& deployment = deployments[move.request];
     planner.assess(deployment.request, ledger, move.to, deployment.placement.claims);
   }
+  /// Whether the prediction for a request's placement depends on what others do.
+  [[nodiscard]] bool shares_a_part(RequestId id, const Placement& placement) const {
+    const TaskGraph& graph = workload().application_of(deployments[id].request).graph;
+    return std::ranges::any_of(
+        placement.replicas, [&](const Replica& replica) { return kumosim::shares_a_part(platform(), graph, replica); });
+  }
   /// The same system with other room free, to ask "what if".
   [[nodiscard]] ClusterView with(const Ledger& other) const {
     return {planner, other, load, deployments, running, now, random, false, vacancy};

@@ -12,6 +12,7 @@ struct Decision {
   std::optional<Placement> placement;
   std::vector<Move> moves;
   bool rejected = false;
+  bool is_cut_short = false;  ///< the search for a placement that it has not found
 
   static Decision place(Placement placement) { return {std::move(placement), {}, false}; }
   static Decision wait() { return {}; }

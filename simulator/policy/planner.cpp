@@ -41,9 +41,19 @@ bool Planner::is_cut_off(PoolId pool) const {
 
 bool Planner::is_poolable(const Request& request, PoolId pool) const {
   const Application& application = workload_.application_of(request);
-  if (application.instance_count() > 1 || request.pin.node.valid() ||
-      (application.task_of(0).at_source && request.source.node.valid()))
-    return false;
+  const TaskGraph& graph = application.graph;
+  const bool has_many = application.instance_count() > 1;
+  const auto minds_nodes = [&](const Task& task) {
+    return (task.at_source && request.source.node.valid()) || (has_many && (task.spread || graph.shares_nodes(task)));
+  };
+  if (request.pin.node.valid() || std::ranges::any_of(graph.tasks, minds_nodes)) return false;
+  if (has_many) {
+    // It matters then which tasks are together.
+    const DeviceId device = platform_.devices_in(pool)[0];
+    const bool has_links =
+        platform_.pools[pool].wired || platform_.sites[platform_.devices[device].site].fabrics.count > 0;
+    if (platform_.type_of(device).sharing != Sharing::reserved || (has_links && !graph.flows.empty())) return false;
+  }
   // Listed routes differ from node to node.
   if (platform_.listed_site.valid() && platform_.sites[platform_.listed_site].pools.contains(pool) &&
       !application.graph.flows.empty())

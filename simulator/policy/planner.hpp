@@ -42,6 +42,7 @@ struct Wishes {
   const Objective* objective = nullptr;
   std::span<const std::uint32_t> most_hops{};  ///< from the source, for each instance of each replica; empty for any
   bool takes_any = false;                      ///< that is not overloaded
+  const Placement* kept = nullptr;             ///< tasks that stay with their class of devices stay on these
 };
 
 /// What it found.
@@ -119,9 +120,11 @@ public:
                     const IsOpen& is_open = {}) const;
   /// The same for a connection of a placement, with all channels open.
   bool shared_route(RequestId request, const Ends& ends, const Placement& placement, Route& route) const;
+  /// Gives a connection the shortest route without these channels. Returns false if none has room even when empty.
+  bool go_round(RequestId request, const Ends& ends, std::span<const ChannelId> closed, Route& route) const;
   /// Whether those of its tasks that must be at the request's source are.
   [[nodiscard]] bool is_at_source(const Request& request, const Replica& replica) const;
-  /// Whether it runs on one device, for which any other of its pool would do as well.
+  /// Whether any device of the pool would do for a task of the request as well as any other, load aside.
   [[nodiscard]] bool is_poolable(const Request& request, PoolId pool) const;
 
 private:
@@ -133,6 +136,8 @@ private:
   [[nodiscard]] std::optional<Placement> best_pool(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
                                                    const Objective& objective, std::uint32_t most_hops) const;
   [[nodiscard]] const Remembered& recall(const Request& request) const;
+  /// For one task: its best at the site that it would take on an empty platform, if that is still as good.
+  [[nodiscard]] std::optional<Placement> as_if_alone(const Request& request, const Ledger& ledger) const;
   /// Whether a failed link keeps a working device of the pool from being reached.
   [[nodiscard]] bool is_cut_off(PoolId pool) const;
   bool avoid_links(const Obstacle& obstacle, const Ledger& ledger, const Eligibility& eligible,

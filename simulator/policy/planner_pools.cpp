@@ -22,7 +22,7 @@ public:
   std::vector<Placement> all(std::vector<Obstacle>* obstacles) {
     obstacles_ = obstacles;
     const Router::Sites sites = planner_.sites_for(request_);
-    found_.reserve(std::min<std::size_t>(sites.size(), 4));
+    found_.reserve(sites.size());
     for (const Router::Reachable& site : sites) try_site(site);
     return std::move(found_);
   }

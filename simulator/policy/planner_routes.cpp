@@ -91,6 +91,13 @@ bool Planner::shared_route(RequestId request, const Ends& ends, const Placement&
   return true;
 }
 
+bool Planner::go_round(RequestId request, const Ends& ends, std::span<const ChannelId> closed, Route& route) const {
+  Wiring wiring(platform_, health_, router_, empty_, request, closed);
+  wiring.add(ends, route);
+  wiring.run();
+  return std::ranges::find_first_of(route, closed) == route.end();
+}
+
 bool Planner::add_routes(const Request& request, const Placement& placement, Replica& replica, Wiring& wiring) const {
   const Application& application = workload_.application_of(request);
   const TaskGraph& graph = application.graph;

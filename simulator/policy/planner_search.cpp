@@ -9,6 +9,7 @@ namespace kumosim {
 /// What a request gets if nothing else runs and nothing has failed.
 struct Planner::Remembered {
   std::optional<Metrics> metrics;
+  SiteId site;                   ///< if it has one task
   std::vector<TaskOption> pick;  ///< if it has several tasks
   bool is_cut_short = false;
 };
@@ -95,7 +96,10 @@ const Planner::Remembered& Planner::recall(const Request& request) const {
     best = search.result();
     for (const TaskOption* option : search.pick()) entry.pick.push_back(*option);
   }
-  if (best.placement) entry.metrics = best.placement->metrics;
+  if (best.placement) {
+    entry.metrics = best.placement->metrics;
+    entry.site = best.placement->site;
+  }
   entry.is_cut_short = best.is_cut_short;
   memory.size += 1 + entry.pick.size();
   return memory.entries.emplace(key, std::move(entry)).first->second;
@@ -106,18 +110,32 @@ Planner::Alone Planner::alone(const Request& request) const {
   return {entry.metrics, entry.is_cut_short};
 }
 
+std::optional<Placement> Planner::as_if_alone(const Request& request, const Ledger& ledger) const {
+  if (!router_.reaches_anywhere() || request.pin.site.valid()) return {};  // few sites are quicker to scan
+  const Remembered& alone = recall(request);
+  if (!alone.metrics) return {};
+  const Objective& objective = workload_.objectives[request.objective];
+  Request pinned = request;
+  pinned.pin.site = alone.site;
+  std::optional<Placement> there = best_pool(pinned, ledger, nullptr, objective, UINT32_MAX);
+  return there && !objective.prefers(*alone.metrics, there->metrics) ? there : std::nullopt;
+}
+
 Best Planner::best(const Request& request, const Ledger& ledger, const Vacancy* vacancy, const Wishes& wishes) const {
   const Objective& objective =
       wishes.objective != nullptr ? *wishes.objective : workload_.objectives[request.objective];
-  if (workload_.application_of(request).instance_count() == 1)
-    return {
-        best_pool(request, ledger, vacancy, objective, wishes.most_hops.empty() ? UINT32_MAX : wishes.most_hops[0])};
-  const Choices choices(*this, request, ledger, vacancy, objective);
-  Search search(choices, objective, wishes.takes_any);
+  // Others only make things worse, so what is best without them is best beside them if it loses nothing.
   const bool is_usual =
       health_.all_up() && vacancy == nullptr && wishes.objective == nullptr && wishes.most_hops.empty();
+  if (workload_.application_of(request).instance_count() == 1) {
+    if (std::optional<Placement> same = is_usual ? as_if_alone(request, ledger) : std::nullopt)
+      return {std::move(same)};
+    return {
+        best_pool(request, ledger, vacancy, objective, wishes.most_hops.empty() ? UINT32_MAX : wishes.most_hops[0])};
+  }
+  const Choices choices(*this, request, ledger, vacancy, objective);
+  Search search(choices, objective, wishes);
   if (is_usual && !workload_.application_of(request).serving.one_site && count_picks(choices.anywhere()) > 1) {
-    // Others only make things worse, so what is best without them is best beside them if it loses nothing.
     const Remembered& alone = recall(request);
     if (!alone.metrics && !alone.is_cut_short) return {};
     if (alone.metrics && search.matches(alone.pick, *alone.metrics)) {
@@ -127,7 +145,7 @@ Best Planner::best(const Request& request, const Ledger& ledger, const Vacancy* 
       return best;
     }
   }
-  search.look_at_all(wishes.most_hops);
+  search.look_at_all();
   return search.result();
 }
 

@@ -1,35 +1,71 @@
 #include "policy/reconfiguration.hpp"
 
-#include "policy/rearrangement.hpp"
+#include <boost/pending/disjoint_sets.hpp>
+
+#include "policy/rearranging/rearrangement.hpp"
+#include "policy/rearranging/trial.hpp"
 
 namespace kumosim {
+namespace {
 
-double gain_of(const Metrics& before, const Metrics& after, const Metrics& weights) {
-  double gain = weights.response_time > 0 ? weights.response_time * (1 - time_ratio(after, before)) : 0;
-  for (const auto metric : {&Metrics::price, &Metrics::energy}) {
-    if (weights.*metric > 0) gain += weights.*metric * (1 - ratio(after.*metric, before.*metric));
+/// Groups of moves that leave or take nothing that another group does.
+std::map<std::size_t, std::vector<Move>> independent_groups(std::vector<Move> moves, const ClusterView& cluster) {
+  boost::disjoint_sets_with_storage<> sets(moves.size());
+  std::map<ResourceId, std::size_t> first_user;
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const Placement& to = moves[i].to;
+    for (const Placement* end : {&cluster.deployments[moves[i].request].placement, &to}) {
+      for (const Claim& claim : end->claims) sets.union_set(i, first_user.try_emplace(claim.resource, i).first->second);
+    }
   }
-  return gain;
+  std::map<std::size_t, std::vector<Move>> groups;
+  for (std::size_t i = 0; i < moves.size(); ++i) groups[sets.find_set(i)].push_back(std::move(moves[i]));
+  return groups;
 }
 
-Proposal maximise_gain(const Round& round, const ClusterView& cluster,
-                       bool (*allowed)(const Objective&, const Metrics&, const Metrics&)) {
-  constexpr double reluctance = 1e-8;  // a move that gains nothing is not made
-  constexpr double hopeless = 1e6;
-  Rearrangement problem(cluster);
-  for (const RequestId id : round.targets) {
-    const Deployment& target = cluster.deployments[id];
-    problem.add_running(id, [&](const Placement& to) {
-      const double cost =
-          round.settings.move_cost + reluctance - gain_of(target.placement.metrics, to.metrics, round.settings.weights);
-      return cost < hopeless && allowed(cluster.objective(target.request), target.placement.metrics, to.metrics)
-                 ? cost
-                 : infinity;
-    });
+/// Gives one target after another its best beside the others, while that gains.
+void improve(std::span<const RequestId> targets, Trial& trial) {
+  constexpr std::size_t passes = 8;
+  bool has_gained = true;
+  for (std::size_t pass = 0; has_gained && pass < passes; ++pass) {
+    has_gained = false;
+    for (const RequestId id : targets) {
+      if (!trial.has_work_left()) return;
+      std::optional<Placement> best = trial.best_beside_others(id).placement;
+      if (best && best->replicas != trial.placement_of(id).replicas) has_gained |= trial.try_moves({{id, *best}});
+    }
   }
-  if (!round.lp_file.empty() && !round.targets.empty()) problem.write_lp(round.lp_file);
-  Rearrangement::Result result = problem.solve(round.settings.effort);
-  return {std::move(result.moves), result.gap};
+}
+
+double cost_of(const std::vector<Move>& moves, const Terms& terms, const ClusterView& cluster) {
+  double cost = 0;
+  for (const Move& move : moves) {
+    const Placement& before = cluster.deployments[move.request].placement;
+    cost += terms.of_moving(move.to.count_moved(before, cluster.platform()));
+    cost -= gain_of(before.metrics, move.to.metrics, terms.weights);
+  }
+  return cost;
+}
+
+}  // namespace
+
+Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Allows allows) {
+  constexpr double reluctance = 1e-8;  // a move that gains nothing is not made
+  const Terms terms{round.settings.weights, allows, round.settings.move_cost, reluctance};
+  Rearrangement problem(cluster, terms);
+  for (const RequestId id : round.targets) problem.add_running(id);
+  Rearrangement::Result result = problem.solve(round.settings.effort, round.lp_file);
+  const auto is_loaded = [&](RequestId id) { return cluster.shares_a_part(id, cluster.deployments[id].placement); };
+  const bool has_load = Trial::meet_others(result.moves, cluster) || std::ranges::any_of(round.targets, is_loaded);
+  if (!has_load && result.is_proven()) return {std::move(result.moves), 0};
+
+  Trial trial(cluster, terms, round.settings.effort);
+  for (const auto& [first, moves] : independent_groups(std::move(result.moves), cluster)) trial.try_moves(moves);
+  if (cost_of(trial.moves(), terms, cluster) > result.bound + 1e-7) improve(round.targets, trial);
+  Proposal proposal{trial.moves(), {}};
+  const double gap = cost_of(proposal.moves, terms, cluster) - result.bound;
+  proposal.gap = gap > 1e-6 ? gap : 0;
+  return proposal;
 }
 
 }  // namespace kumosim

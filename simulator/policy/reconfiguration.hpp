@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "policy/cluster_view.hpp"
+#include "policy/rearranging/terms.hpp"
 
 namespace kumosim {
 
@@ -35,11 +35,7 @@ public:
   virtual Proposal reconfigure(const Round& round, const ClusterView& cluster) = 0;
 };
 
-/// The weighted sum of 1 - after / before over the metrics. With the usual weights it is 2 minus the move's score.
-double gain_of(const Metrics& before, const Metrics& after, const Metrics& weights);
-
-/// The moves with the greatest total gain, among those that `allowed` admits.
-Proposal maximise_gain(const Round& round, const ClusterView& cluster,
-                       bool (*allowed)(const Objective&, const Metrics& before, const Metrics& after));
+/// The moves with the greatest total gain, among those that `allows` admits for everybody whom they touch.
+Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Allows allows = nullptr);
 
 }  // namespace kumosim

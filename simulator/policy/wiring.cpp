@@ -19,6 +19,7 @@ Wiring::Taken Wiring::taken(ChannelId channel) const {
 
 /// A fabric routes shared flows by fixed rules, so there only reservations turn them aside.
 bool Wiring::has_room(const Wanted& wanted, ChannelId channel) const {
+  if (std::ranges::count(closed_, channel) > 0) return false;
   const LinkType& link = platform_.type_of(channel);
   if (link.rate() == infinity || !router_.may_go_round(channel)) return true;
   const Taken own = taken(channel);

@@ -11,8 +11,9 @@ namespace kumosim {
 /// links. Each connection counts against those that come after it.
 class Wiring {
 public:
-  Wiring(const Platform& platform, const Health& health, const Router& router, const Ledger& ledger, RequestId request)
-      : platform_(platform), health_(health), router_(router), ledger_(ledger), request_(request) {}
+  Wiring(const Platform& platform, const Health& health, const Router& router, const Ledger& ledger, RequestId request,
+         std::span<const ChannelId> closed = {})
+      : platform_(platform), health_(health), router_(router), ledger_(ledger), request_(request), closed_(closed) {}
 
   /// The route must outlive run(). `offered` is the bytes a second of a shared flow that has a rate.
   void add(const Ends& ends, Route& route, double offered = 0);
@@ -48,6 +49,7 @@ private:
   const Router& router_;
   const Ledger& ledger_;
   RequestId request_;
+  std::span<const ChannelId> closed_;
   SmallVector<Wanted, 2> wanted_;
   std::unordered_map<std::size_t, Taken> taken_;
 };

@@ -5,6 +5,7 @@
 #include "analysis/rejection.hpp"
 #include "engine/control/verification.hpp"
 #include "model/step_times.hpp"
+#include "policy/rearranging/terms.hpp"
 
 namespace kumosim {
 namespace {
@@ -88,6 +89,7 @@ Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
   const Request& request = cluster_[id].request;
   const ClusterView view = cluster_.view(may_move);
   Decision decision = context_.scenario.policies.placement->place(request, view);
+  context_.outcome.requests[id].is_cut_short |= decision.is_cut_short;
   if (!decision.placement) return decision.rejected ? Answer::rejected : Answer::wait;
   if (decision.moves.empty()) {
     verify(request, *decision.placement, view);
@@ -95,8 +97,10 @@ Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
     return Answer::taken;
   }
   verify_running(decision.moves, view, PlacementPolicy::kind);
+  for (const Move& move : decision.moves) cluster_.apply(change::Reassess{move.request});
   decision.moves.push_back({id, std::move(*decision.placement)});
   verify(decision.moves, view, PlacementPolicy::kind);
+  assess_together(decision.moves, view);
   const Newcomer& newcomer = newcomers_[id] = {std::move(decision.moves.back().to), request.source};
   decision.moves.pop_back();
   migrations_.promise_to(id, newcomer.placement.claims);

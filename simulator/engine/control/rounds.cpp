@@ -81,12 +81,16 @@ void Rounds::run(std::string_view trigger) {
   for (const ResourceId resource : booked) unbooked->reserve({{resource, unbooked->free(resource)}});
   const ClusterView view = cluster.view().with(unbooked ? *unbooked : cluster.ledger());
   const std::vector<RequestId> targets = find_targets(booked);
+  for (const RequestId id : targets) {
+    if (view.shares_a_part(id, cluster[id].placement)) context_.cluster.apply(change::Reassess{id});
+  }
   const std::size_t number = context_.outcome.rounds.size() + 1;
   const std::filesystem::path lp_file =
       lp_folder_.empty() ? lp_folder_ : lp_folder_ / fmt::format("round-{}.lp", number);
   Proposal proposal = policies.reconfiguration->reconfigure({targets, policies.round, lp_file}, view);
   verify_running(proposal.moves, view, ReconfigurationPolicy::kind);
   verify(proposal.moves, cluster.view(), ReconfigurationPolicy::kind);
+  assess_together(proposal.moves, cluster.view());
 
   RoundRecord& record = context_.outcome.rounds.emplace_back();
   record.time = context_.agenda.now();

@@ -6,7 +6,7 @@ namespace {
 class Satisfaction final : public ReconfigurationPolicy {
 public:
   Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
-    return maximise_gain(round, cluster, [](const Objective&, const Metrics&, const Metrics&) { return true; });
+    return maximise_gain(round, cluster);
   }
 };
 

@@ -4,6 +4,10 @@
 
 namespace kumosim {
 
+void drop_options_without_room(Menu& menu) {
+  for (auto& options : menu) std::erase_if(options, [](const TaskOption* option) { return !option->has_room; });
+}
+
 double count_picks(const Menu& menu) {
   double count = 1;
   for (const auto& options : menu) count = std::min(1e100, count * static_cast<double>(options.size()));
@@ -29,7 +33,7 @@ std::vector<Pick> all_picks(const Menu& menu) {
 }
 
 Choices::Choices(const Planner& planner, const Request& request, const Ledger& ledger, const Vacancy* vacancy,
-                 const Objective& objective)
+                 const Objective& objective, Grain grain)
     : planner_(planner),
       platform_(planner.platform()),
       request_(request),
@@ -37,6 +41,7 @@ Choices::Choices(const Planner& planner, const Request& request, const Ledger& l
       ledger_(ledger),
       vacancy_(vacancy),
       objective_(objective),
+      grain_(grain),
       input_(request.mean_input(application_)),
       sites_(planner.sites_for(request)),
       of_task_(application_.graph.tasks.size()) {

@@ -23,6 +23,7 @@ using Pick = std::vector<const TaskOption*>;
 /// For each unit, the options that it may take.
 using Menu = std::vector<std::vector<const TaskOption*>>;
 
+void drop_options_without_room(Menu& menu);
 double count_picks(const Menu& menu);
 /// The first option of each unit.
 Pick first_pick(const Menu& menu);
@@ -38,9 +39,11 @@ public:
     TaskId task;
   };
 
-  /// Pools that are equal in what the objective weighs are one option.
+  /// What an option stands for: all pools of a site that are equal in what the objective weighs, or just one.
+  enum class Grain : std::uint8_t { classes, pools };
+
   Choices(const Planner& planner, const Request& request, const Ledger& ledger, const Vacancy* vacancy,
-          const Objective& objective);
+          const Objective& objective, Grain grain = Grain::classes);
 
   [[nodiscard]] const Planner& planner() const { return planner_; }
   [[nodiscard]] const Request& request() const { return request_; }
@@ -65,6 +68,8 @@ public:
   /// Whether each task that follows another has a group of nodes in common with it.
   [[nodiscard]] bool keeps_together(const Pick& pick) const;
   [[nodiscard]] bool share_a_group(const TaskOption& one, const TaskOption& other) const;
+  /// Whether the parts of a task could be spread over unlike options, which no pick of single pools does.
+  [[nodiscard]] bool omits_mixes() const { return omits_mixes_; }
   /// The unit that this one follows, or itself.
   [[nodiscard]] std::size_t leader_of(std::size_t unit) const;
   /// For each unit the first option that has room, or else the one with most devices; followers go with their leaders.
@@ -94,7 +99,9 @@ private:
   const Ledger& ledger_;
   const Vacancy* vacancy_;
   const Objective& objective_;
+  Grain grain_;
   double input_;
+  bool omits_mixes_ = false;
   Router::Sites sites_;
   std::vector<Unit> units_;
   std::deque<TaskOption> options_;

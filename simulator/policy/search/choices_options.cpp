@@ -36,7 +36,7 @@ bool Choices::are_alike(const Task& task, const TaskOption& one, const TaskOptio
     const double energy = objective_.weights.energy > 0 ? option.least.energy : 0;
     return std::tuple(option.least.response_time, option.least.price, energy, type.sharing, type.slowdown, load);
   };
-  if (traits(one) != traits(other)) return false;
+  if (grain_ == Grain::pools || traits(one) != traits(other)) return false;
   if (application_.graph.flows.empty()) return true;
   const DeviceId first = platform_.devices_in(one.pools[0])[0];
   const DeviceId second = platform_.devices_in(other.pools[0])[0];
@@ -142,7 +142,9 @@ void Choices::add_options(TaskId id, const Router::Reachable& site, std::uint32_
     }
   }
   std::vector<TaskOption> mixes;
-  if (task.parts > 1 && classes.size() > 1) mixes = mixes_of(id, classes);
+  const bool may_mix = task.parts > 1 && classes.size() > 1;
+  if (may_mix && grain_ == Grain::classes) mixes = mixes_of(id, classes);
+  omits_mixes_ |= may_mix && grain_ == Grain::pools;
   for (TaskOption& option : classes) {
     option.has_all_pools = classes.size() == 1;
     option.has_room = count_room(task, option) == task.parts;

@@ -223,4 +223,10 @@ Selection relax(const Choices& choices, const Menu& menu, bool may_overload) {
   return Relaxation(choices, menu, may_overload).build();
 }
 
+Pick pick_from(const Menu& menu, const Selection::Pick& chosen) {
+  Pick pick;
+  for (std::size_t unit = 0; unit < menu.size(); ++unit) pick.push_back(menu[unit][chosen[unit + 1]]);
+  return pick;
+}
+
 }  // namespace kumosim

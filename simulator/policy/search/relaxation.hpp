@@ -21,6 +21,8 @@ std::vector<Hop> hops_of(const Choices& choices);
 /// Vertex 0 and the last one are the source, and unit u is vertex u + 1, with its options in the order of the menu.
 /// Without `may_overload`, overloaded devices and links do not fit.
 Selection relax(const Choices& choices, const Menu& menu, bool may_overload);
+/// What a pick of that selection stands for.
+Pick pick_from(const Menu& menu, const Selection::Pick& chosen);
 
 /// The least that a flow costs between two options, of which null is the source. Its uses name channels, not rows.
 std::optional<Selection::Cost> least_crossing(const Choices& choices, const Hop& hop, const TaskOption* from,

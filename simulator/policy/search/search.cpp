@@ -7,12 +7,6 @@
 namespace kumosim {
 namespace {
 
-Pick pick_from(const Menu& menu, const Selection::Pick& chosen) {
-  Pick pick;
-  for (std::size_t unit = 0; unit < menu.size(); ++unit) pick.push_back(menu[unit][chosen[unit + 1]]);
-  return pick;
-}
-
 /// Of its options, and of the pairs of them that flows join.
 double size_of(const Choices& choices, const Menu& menu) {
   double size = 0;
@@ -107,7 +101,7 @@ std::optional<Metrics> Search::attempt(const Pick& pick) {
       application.instance_count() + application.serving.replicas * application.graph.connections.size();
   steps_ -= std::min(most_at_once, static_cast<double>(steps));
   Placement placement;
-  if (const std::optional<Obstacle> obstacle = choices_.complete(pick, choices_.ledger(), placement)) {
+  if (const std::optional<Obstacle> obstacle = choices_.complete(pick, choices_.ledger(), placement, wishes_.kept)) {
     is_cut_short_ |= !obstacle->is_certain;
     return {};
   }
@@ -133,7 +127,8 @@ bool Search::matches(const std::vector<TaskOption>& options, const Metrics& metr
   return got && best_ && !objective_.prefers(metrics, *got);
 }
 
-void Search::look_at_all(std::span<const std::uint32_t> most_hops) {
+void Search::look_at_all() {
+  const std::span<const std::uint32_t> most_hops = wishes_.most_hops;
   const auto look_within_hops = [&](Menu& menu) {
     const std::size_t instances = choices_.application().graph.instances.size();
     std::size_t replicas = 0;
@@ -152,7 +147,7 @@ void Search::look_at_all(std::span<const std::uint32_t> most_hops) {
 }
 
 void Search::look_at(Menu menu) {
-  for (auto& options : menu) std::erase_if(options, [](const TaskOption* option) { return !option->has_room; });
+  drop_options_without_room(menu);
   if (count_picks(menu) == 0 || is_done()) return;
   widen(menu, false);
   const bool may_overload = request_.max_response_time == infinity && (!best_ || best_->metrics.overload > 0);

@@ -9,14 +9,13 @@ namespace kumosim {
 /// routed and predicted in full, until the relaxation promises nothing better than the best of them.
 class Search {
 public:
-  /// With `takes_any` it stops at the first placement that is not overloaded.
-  Search(const Choices& choices, const Objective& objective, bool takes_any = false)
-      : choices_(choices), request_(choices.request()), objective_(objective), takes_any_(takes_any) {}
+  Search(const Choices& choices, const Objective& objective, const Wishes& wishes = {})
+      : choices_(choices), request_(choices.request()), objective_(objective), wishes_(wishes) {}
 
   /// Looks for a pick in the menu that beats all before it.
   void look_at(Menu menu);
-  /// Looks at all that the application allows. `most_hops`, unless empty, is by instance.
-  void look_at_all(std::span<const std::uint32_t> most_hops = {});
+  /// Looks at all that the application and the wishes allow.
+  void look_at_all();
   /// Tries one pick before any other, and returns whether it is as good as the metrics. It must outlive the search.
   bool matches(const std::vector<TaskOption>& options, const Metrics& metrics);
 
@@ -25,7 +24,7 @@ public:
 
 private:
   [[nodiscard]] bool is_wanted(const Metrics& least) const;
-  [[nodiscard]] bool is_done() const { return takes_any_ && best_ && best_->metrics.overload == 0; }
+  [[nodiscard]] bool is_done() const { return wishes_.takes_any && best_ && best_->metrics.overload == 0; }
   [[nodiscard]] Menu promising(const Menu& menu, std::size_t most_sites) const;
   void widen(const Menu& menu, bool may_overload);
   void solve(const Menu& menu, bool may_overload);
@@ -38,7 +37,7 @@ private:
   const Choices& choices_;
   const Request& request_;
   const Objective& objective_;
-  bool takes_any_;
+  Wishes wishes_;
   std::optional<Placement> best_;
   Pick pick_;
   std::map<Pick, std::optional<Metrics>> tried_;
