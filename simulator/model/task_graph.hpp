@@ -43,6 +43,7 @@ struct Task {
   Name at;
   std::size_t concurrency = unlimited;
   Batching batch;
+  double state = 0;  ///< that each part takes along when it moves
 
   // Set by prepare().
   TaskId leader;  ///< the task that it shares nodes with

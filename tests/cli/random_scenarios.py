@@ -249,16 +249,29 @@ def draw_failure(dice, platform):
     return failure | {"at": dice.moment()}
 
 
+def add_choices(dice, scenario):
+    """Unlike devices at one site, and what limits or follows the choice of a place for each task."""
+    if dice.chance(0.25):
+        scenario["platform"]["sites"]["edge"]["nodes"]["other"] = draw_node(dice, 2)
+    for application in scenario["workload"]["applications"].values():
+        application |= dice.some(0.25, one_site=True)
+        for task in application["tasks"].values():
+            task |= dice.some(0.25, state=f"{dice.number(1, 4)} MB")
+    scenario["policies"] |= dice.some(0.12, placement="edge-ward")
+
+
 def draw_scenario(seed):
     """Odd seeds give uneven amounts."""
     dice = Dice(seed, uneven=seed % 2 == 1)
     platform = draw_platform(dice)
     has_fabric = "fabrics" in platform["sites"]["cloud"]
-    return {"seed": seed, "platform": platform, "workload": draw_workload(dice, has_fabric),
-            "policies": draw_policies(dice),
-            "failures": [draw_failure(dice, platform) for _ in range(dice.choice([0, 1, 2, 4]))],
-            "simulation": dice.some(0.5, duration=dice.seconds(20, 40, 60), warm_up=dice.seconds(2, 5, 10))
-            | dice.some(0.15, network="tcp")}
+    scenario = {"seed": seed, "platform": platform, "workload": draw_workload(dice, has_fabric),
+                "policies": draw_policies(dice),
+                "failures": [draw_failure(dice, platform) for _ in range(dice.choice([0, 1, 2, 4]))],
+                "simulation": dice.some(0.5, duration=dice.seconds(20, 40, 60), warm_up=dice.seconds(2, 5, 10))
+                | dice.some(0.15, network="tcp")}
+    add_choices(dice, scenario)
+    return scenario
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ bool Following::fetch_state(RequestId id, std::size_t replica, const Replica& to
   const Deployment& deployment = context_.cluster[id];
   const Replica& old = deployment.placement.replicas[replica];
   const Health& health = context_.cluster.view().planner.health();
-  const bool has_state = context_.application_of(id).serving.state > 0 && moves_a_task(old, to) && health.works(old);
+  const bool has_state = !state_copies(context_.application_of(id), old, to).empty() && health.works(old);
   if (!has_state || has_just_tried(id)) return false;
   if (deployment.is_moving()) return true;  // it has its turn when that move is over
   std::vector<Move> moves{{id, deployment.placement}};

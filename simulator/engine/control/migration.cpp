@@ -1,27 +1,8 @@
 #include "engine/control/migration.hpp"
 
+#include <algorithm>
+
 namespace kumosim {
-namespace {
-
-std::optional<std::size_t> first_changed_instance(const Replica& before, const Replica& after) {
-  for (std::size_t instance = 0; instance < before.bindings.size(); ++instance) {
-    const Binding& from = before.bindings[instance];
-    const Binding& to = after.bindings[instance];
-    if (from.device.valid() && to.device.valid() && from != to) return instance;
-  }
-  return {};
-}
-
-}  // namespace
-
-std::pair<DeviceId, DeviceId> first_change(const Replica& before, const Replica& after) {
-  const std::size_t instance = first_changed_instance(before, after).value_or(0);
-  return {before.bindings[instance].device, after.bindings[instance].device};
-}
-
-bool moves_a_task(const Replica& before, const Replica& after) {
-  return first_changed_instance(before, after).has_value();
-}
 
 Migration::Migration(const ControlContext& context, NetworkModel& network, RequestId request, std::size_t replica,
                      Replica to, Completion<Migration&, bool> leg_ended)
@@ -48,8 +29,8 @@ std::vector<Claim> Migration::will_free() const {
   return freed;
 }
 
-double Migration::state_to(const Replica& target) const {
-  return moves_a_task(current(), target) ? context_.application_of(request_).serving.state : 0;
+std::vector<StateCopy> Migration::state_to(const Replica& target) const {
+  return state_copies(context_.application_of(request_), current(), target);
 }
 
 bool Migration::is_hit(const Health& health) const {
@@ -58,7 +39,8 @@ bool Migration::is_hit(const Health& health) const {
     return serves(context_.scenario.workload, health, deployment.request, replica);
   };
   if (!works(current()) || !works(to_) || !works(next_stop())) return true;
-  return copy_ != nullptr && NetworkModel::is_cut(copy_, health);
+  return std::ranges::any_of(copies_,
+                             [&](const Copying& copying) { return NetworkModel::is_cut(copying.transfer, health); });
 }
 
 void Migration::release(change::HoldId& hold) {
@@ -92,34 +74,41 @@ void Migration::begin_leg() {
   const Platform& platform = context_.scenario.platform;
   Agenda& agenda = context_.agenda;
   taken_ = context_.cluster.apply(change::Hold{request_, needs(next_stop())});
-  const double state = state_to(next_stop());
-  if (state == 0) {
+  const std::vector<StateCopy> state = state_to(next_stop());
+  if (state.empty()) {
     stage_ = Stage::switching;
     timer_ = agenda.soon(Phase::ends, Call::to<&Migration::switch_over>(this));
     return;
   }
   stage_ = Stage::copying;
-  const auto [from, to] = first_change(current(), next_stop());
-  Route route;
   const auto is_open = [&](ChannelId channel) { return !network_.is_booked_out(channel); };
-  if (!context_.cluster.view().planner.shared_route(request_, platform.place_of(from), platform.place_of(to), route,
-                                                    is_open)) {
+  const Planner& planner = context_.cluster.view().planner;
+  std::vector<Route> routes(state.size());
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (planner.shared_route(request_, platform.place_of(state[i].from), platform.place_of(state[i].to), routes[i],
+                             is_open))
+      continue;
     timer_ = agenda.soon(Phase::ends, Call::to<&Migration::find_no_way>(this));
     return;
   }
   const double loading = reload_time(platform, next_stop(), current());
   timer_ = agenda.after(loading, Phase::ends, Call::to<&Migration::pause_if_ready>(this));
-  copy_ = network_.start(network_.prepare(route), state, Completion<TransferEnd>::to<&Migration::copied>(this));
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    Copying& copying = copies_.emplace_back(Copying{*this});
+    copying.transfer = network_.start(network_.prepare(routes[i]), state[i].bytes,
+                                      Completion<TransferEnd>::to<&Copying::ended>(&copying));
+  }
 }
 
-void Migration::copied(TransferEnd end) {
-  copy_ = nullptr;
+void Migration::copied(const Copying& copying, TransferEnd end) {
+  const auto is_it = [&](const Copying& other) { return &other == &copying; };
+  copies_.erase(std::ranges::find_if(copies_, is_it));
   if (end == TransferEnd::arrived) return pause_if_ready();
   find_no_way();
 }
 
 void Migration::pause_if_ready() {
-  if (copy_ != nullptr || context_.agenda.is_pending(timer_)) return;
+  if (!copies_.empty() || context_.agenda.is_pending(timer_)) return;
   const double downtime = context_.application_of(request_).serving.downtime;
   stage_ = Stage::switching;
   if (downtime > 0) stand_still(context_.agenda.now() + downtime);
@@ -150,8 +139,8 @@ void Migration::switch_over() {
 void Migration::call_off() {
   downtime_ += std::max(0.0, context_.agenda.now() - stopped_at_);
   context_.agenda.cancel(timer_);
-  if (copy_ != nullptr) network_.cancel(copy_);
-  copy_ = nullptr;
+  for (const Copying& copying : copies_) network_.cancel(copying.transfer);
+  copies_.clear();
   release(promise_);
   release(taken_);
   if (context_.cluster[request_].replicas[replica_].state == ReplicaStatus::State::paused)

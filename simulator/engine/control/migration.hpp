@@ -1,8 +1,10 @@
 #pragma once
 
+#include <list>
 #include <optional>
 
 #include "engine/control/context.hpp"
+#include "engine/control/state_copies.hpp"
 
 namespace kumosim {
 
@@ -21,7 +23,7 @@ public:
   [[nodiscard]] bool is_waiting() const { return stage_ == Stage::waiting; }
   [[nodiscard]] bool has_arrived() const { return stage_ == Stage::arrived; }
   [[nodiscard]] bool may_detour() const { return has_state() && !has_detoured_; }
-  [[nodiscard]] bool has_state() const { return state_to(to_) > 0; }
+  [[nodiscard]] bool has_state() const { return !state_to(to_).empty(); }
   [[nodiscard]] double downtime() const { return downtime_; }
   /// What it must still take to reach its target.
   [[nodiscard]] Claims needs() const { return needs(to_); }
@@ -42,15 +44,21 @@ public:
 
 private:
   enum class Stage : std::uint8_t { waiting, copying, switching, arrived };
+  struct Copying {
+    Migration& migration;
+    Transfer* transfer = nullptr;
+
+    void ended(TransferEnd end) { migration.copied(*this, end); }
+  };
 
   [[nodiscard]] const Replica& current() const { return context_.cluster[request_].placement.replicas[replica_]; }
   [[nodiscard]] const Replica& next_stop() const { return detour_ ? *detour_ : to_; }
   [[nodiscard]] Claims needs(const Replica& target) const;
-  [[nodiscard]] double state_to(const Replica& target) const;
+  [[nodiscard]] std::vector<StateCopy> state_to(const Replica& target) const;
   void release(change::HoldId& hold);
   void renew_promise();
   void begin_leg();
-  void copied(TransferEnd end);
+  void copied(const Copying& copying, TransferEnd end);
   void pause_if_ready();
   void stand_still(double until);
   void switch_over();
@@ -67,15 +75,10 @@ private:
   Stage stage_ = Stage::waiting;
   change::HoldId promise_;
   change::HoldId taken_;
-  Transfer* copy_ = nullptr;
+  std::list<Copying> copies_;
   Agenda::Handle timer_;
   double stopped_at_ = infinity;
   double downtime_ = 0;
 };
-
-/// The first task that changes device or variant, whose route the state takes; the first of all if none does.
-std::pair<DeviceId, DeviceId> first_change(const Replica& before, const Replica& after);
-/// Whether a task runs elsewhere, not only its flows.
-bool moves_a_task(const Replica& before, const Replica& after);
 
 }  // namespace kumosim

@@ -22,8 +22,7 @@ std::size_t Migrations::open_record(const Move& move, std::string_view cause, st
   const Placement& before = context_.cluster[move.request].placement;
   std::size_t shown = 0;
   while (shown < before.replicas.size() && !moves_a_task(before.replicas[shown], move.to.replicas[shown])) ++shown;
-  const bool moves_any_task = shown < before.replicas.size();
-  if (!moves_any_task) shown = 0;
+  if (shown == before.replicas.size()) shown = 0;
   MoveRecord& record = context_.outcome.moves.emplace_back();
   record.request = move.request;
   record.cause = cause;
@@ -34,7 +33,9 @@ std::size_t Migrations::open_record(const Move& move, std::string_view cause, st
   record.before = before.metrics;
   record.after = move.to.metrics;
   record.device_only = !move.to.is_move_from(before, context_.scenario.platform);
-  record.migrates_state = moves_any_task && context_.application_of(move.request).serving.state > 0;
+  const Application& application = context_.application_of(move.request);
+  for (std::size_t replica = 0; replica < before.replicas.size(); ++replica)
+    record.migrates_state |= !state_copies(application, before.replicas[replica], move.to.replicas[replica]).empty();
   return context_.outcome.moves.size() - 1;
 }
 

@@ -78,6 +78,7 @@ void declare_task(Value& value, Task& task) {
                 if (!task.on_every_node) replicas.count(task.parts, 0, limits::instances);
               });
             });
+  value.key("state", "What each replica of the task takes along when it moves.", task.state, Unit::size);
   value.key("spread", "No two replicas share a node.", task.spread);
   value.key("with", "Runs on the same nodes as this task, replica by replica.", task.with);
   value.key("at", "Runs only at this site or group, or at the `source`.", task.at);
@@ -278,7 +279,9 @@ void declare_application(Value& value, Application& application) {
   value.key("retries",
             "How often an invocation starts again after a hardware failure. It waits for the repair if it must.",
             application.serving.retries);
-  value.key("state", "What a move must copy. Without it a move is instant.", application.serving.state, Unit::size);
+  value.key("state",
+            "What a move must copy, besides the `state` of the tasks that move. Without any, a move is instant.",
+            application.serving.state, Unit::size);
   value.key("downtime", "The pause at the end of such a move.", application.serving.downtime, Unit::time);
   value.key("fallback", "The application to run while this one has no place.", application.serving.fallback);
   value.check([&] {
