@@ -57,9 +57,9 @@ std::size_t most_admissible(const Scenario& scenario) {
   }
   const ClusterView view = empty.view(empty.planner().empty_ledger());
   for (const Crowd& group : crowded_moments(std::move(competing))) {
-    Rearrangement problem(view, {});
+    Rearrangement problem(view, {.weights = {}, .effort = scenario.policies.round.effort});
     for (const Request* request : group) problem.add_newcomer(*request, 1);
-    const Rearrangement::Result result = problem.solve(scenario.policies.round.effort);
+    const Rearrangement::Result result = problem.solve();
     admitted -= static_cast<std::size_t>(std::max(0.0, std::ceil(result.bound - 1e-6)));
   }
   return admitted;

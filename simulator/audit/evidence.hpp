@@ -19,7 +19,8 @@ enum class Law : std::uint8_t {
   nothing_paid_twice,
   one_window,
   one_order,
-  prediction_is_measurement
+  prediction_is_measurement,
+  claims_are_true = 10
 };
 
 class Breach : public std::logic_error {

@@ -183,7 +183,8 @@ Mip::Result Mip::solve(double& work, const std::vector<double>& start, Cuts cuts
   branching.msg_lev = GLP_MSG_OFF;
   // Cuts and pseudo-costs are what proves small models, but on large ones they take seconds that cannot be counted.
   constexpr std::size_t most_columns_for_cuts = 3000;
-  if (columns_.size() <= most_columns_for_cuts) {
+  constexpr double least_work_for_cuts = 5e6;
+  if (columns_.size() <= most_columns_for_cuts && work >= least_work_for_cuts) {
     branching.br_tech = GLP_BR_PCH;
     if (cuts == Cuts::all) branching.gmi_cuts = branching.mir_cuts = branching.cov_cuts = GLP_ON;
   }

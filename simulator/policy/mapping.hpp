@@ -104,7 +104,7 @@ private:
   double take_best(std::size_t instance, const Range& devices, const Score& score);
   [[nodiscard]] bool is_eligible(std::size_t instance, DeviceId device) const;
   [[nodiscard]] bool compete(const std::vector<std::size_t>& instances) const;
-  [[nodiscard]] std::vector<DeviceId> unlike_devices(std::size_t instance, bool nodes_matter) const;
+  [[nodiscard]] std::vector<DeviceId> unlike_devices(std::size_t instance, bool nodes_matter, DeviceId first) const;
   bool fill_together(std::size_t leader, const Score& score);
   double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
   [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {

@@ -20,8 +20,8 @@ bool Mapping::compete(const std::vector<std::size_t>& instances) const {
   return false;
 }
 
-/// Those of its devices that fit, but for any that is just like an earlier one.
-std::vector<DeviceId> Mapping::unlike_devices(std::size_t instance, bool nodes_matter) const {
+/// Those of its devices that fit, from `first` on if that is valid, but for any that is just like an earlier one.
+std::vector<DeviceId> Mapping::unlike_devices(std::size_t instance, bool nodes_matter, DeviceId first) const {
   const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
   const std::size_t leader =
       first_of_replica(instance) + (own.leader.valid() ? own.leader : instance - first_of_replica(instance));
@@ -34,7 +34,9 @@ std::vector<DeviceId> Mapping::unlike_devices(std::size_t instance, bool nodes_m
     follow(first_of_replica(leader) + follower);
   std::vector<DeviceId> found;
   std::set<std::tuple<std::size_t, std::size_t, Resources>> seen;
-  for (const DeviceId candidate : eligible(instance)) {
+  const Devices devices = eligible(instance);
+  for (const DeviceId candidate :
+       Devices(first.valid() ? std::ranges::find(devices, first) : devices.begin(), devices.end())) {
     const Device& there = platform().devices[candidate];
     if ((node.valid() && there.node != node) || !fits(instance, candidate)) continue;
     Resources left{};
@@ -58,7 +60,10 @@ Mapping::Packed Mapping::pack(std::vector<std::size_t> instances) {
     before[instance] = device(instance);
     unassign(instance);
   }
-  std::ranges::stable_sort(instances, std::greater(), [&](std::size_t instance) { return sizes[instance]; });
+  std::ranges::stable_sort(instances, {}, [&](std::size_t instance) {
+    return std::tuple(std::string_view(variants_[instance]->device.text), -sizes[instance],
+                      application().task_of(instance).first_instance);
+  });
   const TaskGraph& graph = application().graph;
   const bool nodes_matter =
       std::ranges::any_of(graph.tasks, [&](const Task& task) { return task.spread || graph.shares_nodes(task); });
@@ -67,8 +72,14 @@ Mapping::Packed Mapping::pack(std::vector<std::size_t> instances) {
   for (const std::size_t instance : instances) most_steps += eligible(instance).size();
   std::vector<std::vector<DeviceId>> untried;
   const auto open_next = [&] {
-    steps += eligible(instances[untried.size()]).size();
-    untried.push_back(unlike_devices(instances[untried.size()], nodes_matter));
+    const std::size_t next = instances[untried.size()];
+    const std::size_t last = untried.empty() ? next : instances[untried.size() - 1];
+    // Like instances need only be tried in one order.
+    const bool is_like_last = !nodes_matter && variants_[next] == variants_[last] &&
+                              eligible(next).data() == eligible(last).data() &&
+                              eligible_[next].pools.data() == eligible_[last].pools.data();
+    steps += eligible(next).size();
+    untried.push_back(unlike_devices(next, nodes_matter, is_like_last ? device(last) : DeviceId()));
     std::ranges::reverse(untried.back());
   };
   for (open_next(); !untried.empty() && steps < most_steps;) {

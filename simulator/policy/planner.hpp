@@ -42,7 +42,8 @@ struct Wishes {
   const Objective* objective = nullptr;
   std::span<const std::uint32_t> most_hops{};  ///< from the source, for each instance of each replica; empty for any
   bool takes_any = false;                      ///< that is not overloaded
-  const Placement* kept = nullptr;             ///< tasks that stay with their class of devices stay on these
+  const Placement* kept = nullptr;             ///< its tasks keep their devices if that loses nothing
+  double effort = 1;
 };
 
 /// What it found.

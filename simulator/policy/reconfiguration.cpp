@@ -26,14 +26,13 @@ std::map<std::size_t, std::vector<Move>> independent_groups(std::vector<Move> mo
 /// Gives one target after another its best beside the others, while that gains.
 void improve(std::span<const RequestId> targets, Trial& trial) {
   constexpr std::size_t passes = 8;
-  bool has_gained = true;
-  for (std::size_t pass = 0; has_gained && pass < passes; ++pass) {
-    has_gained = false;
-    for (const RequestId id : targets) {
-      if (!trial.has_work_left()) return;
-      std::optional<Placement> best = trial.best_beside_others(id).placement;
-      if (best && best->replicas != trial.placement_of(id).replicas) has_gained |= trial.try_moves({{id, *best}});
-    }
+  std::size_t since_gain = 0;
+  for (std::size_t turn = 0; turn < passes * targets.size() && since_gain < targets.size(); ++turn) {
+    if (!trial.has_work_left()) return;
+    const RequestId id = targets[turn % targets.size()];
+    const std::optional<Placement> best = trial.best_beside_others(id).placement;
+    const bool gains = best && best->replicas != trial.placement_of(id).replicas && trial.try_moves({{id, *best}});
+    since_gain = gains ? 1 : since_gain + 1;
   }
 }
 
@@ -51,15 +50,15 @@ double cost_of(const std::vector<Move>& moves, const Terms& terms, const Cluster
 
 Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Allows allows) {
   constexpr double reluctance = 1e-8;  // a move that gains nothing is not made
-  const Terms terms{round.settings.weights, allows, round.settings.move_cost, reluctance};
+  const Terms terms{round.settings.weights, allows, round.settings.move_cost, reluctance, round.settings.effort};
   Rearrangement problem(cluster, terms);
   for (const RequestId id : round.targets) problem.add_running(id);
-  Rearrangement::Result result = problem.solve(round.settings.effort, round.lp_file);
+  Rearrangement::Result result = problem.solve(round.lp_file);
   const auto is_loaded = [&](RequestId id) { return cluster.shares_a_part(id, cluster.deployments[id].placement); };
   const bool has_load = Trial::meet_others(result.moves, cluster) || std::ranges::any_of(round.targets, is_loaded);
   if (!has_load && result.is_proven()) return {std::move(result.moves), 0};
 
-  Trial trial(cluster, terms, round.settings.effort);
+  Trial trial(cluster, terms);
   for (const auto& [first, moves] : independent_groups(std::move(result.moves), cluster)) trial.try_moves(moves);
   if (cost_of(trial.moves(), terms, cluster) > result.bound + 1e-7) improve(round.targets, trial);
   Proposal proposal{trial.moves(), {}};

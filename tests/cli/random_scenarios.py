@@ -258,6 +258,7 @@ def add_choices(dice, scenario):
         for task in application["tasks"].values():
             task |= dice.some(0.25, state=f"{dice.number(1, 4)} MB")
     scenario["policies"] |= dice.some(0.12, placement="edge-ward")
+    scenario["output"] = dice.some(0.2, hindsight=True)
 
 
 def draw_scenario(seed):

@@ -8,8 +8,8 @@ namespace {
 class MakeRoom final : public PlacementPolicy {
 public:
   void declare(Value& settings) override {
-    settings.key("effort", "`make-room`: scales the search for each request; 1 is a few seconds at most.", effort_,
-                 Unit::number);
+    settings.key("effort", "`make-room`: scales the search for each request; 1 is a few seconds at most.",
+                 terms_.effort, Unit::number);
   }
 
   Decision place(const Request& request, const ClusterView& cluster) override {
@@ -21,11 +21,11 @@ public:
     Rearrangement problem(cluster, terms_);
     for (const RequestId id : others) problem.add_running(id);
     problem.add_newcomer(request, staying_out);
-    Rearrangement::Result result = problem.solve(effort_);
+    Rearrangement::Result result = problem.solve();
     if (result.moves.empty() || result.moves.back().request != request.id) return give_up(result.is_proven());
     const Placement room = std::move(result.moves.back().to);
     result.moves.pop_back();
-    Trial trial(cluster, terms_, effort_);
+    Trial trial(cluster, terms_);
     trial.make(result.moves);
     std::optional<Placement> placement = take_room(request, room, {others.begin(), others.end()}, cluster, trial);
     if (!placement) return give_up(false);
@@ -96,7 +96,6 @@ private:
   }
 
   Terms terms_{.weights = {}, .move = 1, .each_task = 1e-4};
-  double effort_ = 1;
 };
 
 const Registered<MakeRoom> make_room_placement(

@@ -6,6 +6,7 @@ namespace kumosim {
 namespace {
 
 constexpr std::size_t ways_at_first = 10'000;
+constexpr std::size_t most_at_first = 16;  // for one member
 constexpr std::size_t most_ways = 200'000;
 constexpr std::size_t most_passes = 12;
 
@@ -36,6 +37,13 @@ void Rearrangement::add_newcomer(const Request& request, double staying_out) {
   members_.push_back({&request, nullptr, staying_out});
 }
 
+void Rearrangement::list(std::size_t member, std::size_t count) {
+  Listing& listing = listings_[member];
+  listing.count = count;
+  listing.shortest = finder_.value().find(members_[member], count);
+  std::ranges::copy(listing.searched, std::back_inserter(listing.shortest.listed));
+}
+
 RoomModel Rearrangement::model(const std::set<ChannelId>* tight) const {
   RoomModel model(cluster_, tight);
   for (std::size_t i = 0; i < members_.size(); ++i) model.add(members_[i], listings_[i].ways());
@@ -52,8 +60,8 @@ void Rearrangement::list_detours(const std::set<std::size_t>& changed, const std
   std::set<ResourceId> resources;
   for (const ChannelId channel : newly_tight) resources.insert(cluster_.platform().resources.of(channel));
   const auto is_affected = [&](const Way& way) {
-    return std::ranges::any_of(way.placement->claims,
-                               [&](const Claim& claim) { return resources.contains(claim.resource); });
+    return way.placement && std::ranges::any_of(way.placement->claims,
+                                                [&](const Claim& claim) { return resources.contains(claim.resource); });
   };
   const std::size_t most = std::clamp<std::size_t>(ways_at_first / std::max<std::size_t>(count_ways(), 1), 2, 256);
   for (std::size_t i = 0; i < members_.size(); ++i) {
@@ -69,8 +77,11 @@ bool Rearrangement::refine(const RoomModel& hopeful, const std::vector<Assignmen
   constexpr std::size_t growth = 4;
   std::set<std::size_t> growing;
   for (const Assignment::Share& share : shares) {
-    if (hopeful.kind_of(share) == Way::Kind::anywhere && listings_[share.item].shortest.has_more)
-      growing.insert(share.item);
+    const Listing& listing = listings_[share.item];
+    const Way::Kind kind = hopeful.kind_of(share);
+    // More ways cannot refute the other hopes, but may come nearer to them.
+    const bool may_help = kind == Way::Kind::rest || (kind != Way::Kind::real && listing.count <= most_at_first);
+    if (may_help && listing.shortest.has_more) growing.insert(share.item);
   }
   const std::vector<ChannelId> overfilled = hopeful.overfilled(shares);
   const std::size_t listed = count_ways();
@@ -80,21 +91,18 @@ bool Rearrangement::refine(const RoomModel& hopeful, const std::vector<Assignmen
     }
   }
   if (listed > most_ways) growing.clear();
-  for (const std::size_t i : growing) {
-    listings_[i].count *= growth;
-    listings_[i].shortest = finder_.value().find(members_[i], listings_[i].count);
-  }
+  for (const std::size_t i : growing) list(i, listings_[i].count * growth);
   tight_.insert(overfilled.begin(), overfilled.end());
   if (!tight_.empty()) list_detours(growing, overfilled);
   return !growing.empty() || !overfilled.empty();
 }
 
 /// Refines as long as that is cheap, with requests that may be divided. Returns the bound.
-double Rearrangement::relax(double effort) {
+double Rearrangement::relax() {
   double bound = -infinity;
   for (std::size_t pass = 0; pass < most_passes; ++pass) {
     const RoomModel hopeful = model(&tight_);
-    const Assignment::Relaxed relaxed = hopeful.problem().relax(effort);
+    const Assignment::Relaxed relaxed = hopeful.problem().relax(terms_.effort);
     const bool has_stalled = !rises(relaxed.bound, bound);
     bound = std::max(bound, relaxed.bound);
     if (!refine(hopeful, relaxed.shares, has_stalled)) break;
@@ -102,9 +110,8 @@ double Rearrangement::relax(double effort) {
   return bound;
 }
 
-bool Rearrangement::take_if_better(const RoomModel& strict, double effort, const std::filesystem::path& lp_file,
-                                   Result& best) const {
-  const Assignment::Solution solution = strict.problem().solve(effort);
+bool Rearrangement::take_if_better(const RoomModel& strict, const std::filesystem::path& lp_file, Result& best) const {
+  const Assignment::Solution solution = strict.problem().solve(terms_.effort);
   std::optional<std::vector<Move>> moves = strict.moves_of(solution);
   if (strict.is_exact() && best.bound == -infinity) best.bound = solution.cost - solution.gap;
   if (!moves || solution.cost > best.cost + 1e-9) return false;
@@ -114,24 +121,25 @@ bool Rearrangement::take_if_better(const RoomModel& strict, double effort, const
   return solution.gap == 0;
 }
 
-Rearrangement::Result Rearrangement::solve(double effort, const std::filesystem::path& lp_file) {
+Rearrangement::Result Rearrangement::solve(const std::filesystem::path& lp_file) {
   if (members_.empty()) return {};
   finder_.emplace(cluster_, terms_, members_.size());
   Result best{{}, 0, -infinity};
-  const std::size_t count = std::max<std::size_t>(4, ways_at_first / members_.size());
+  const std::size_t count = std::clamp<std::size_t>(ways_at_first / members_.size(), 4, most_at_first);
   for (const Member& member : members_) {
-    listings_.push_back({count, finder_->find(member, count), {}});
+    listings_.emplace_back().searched = finder_->search(member);
+    list(listings_.size() - 1, count);
     best.cost += member.staying;
   }
   if (const RoomModel hopeful = model(&tight_); hopeful.is_exact()) {
-    take_if_better(hopeful, effort, lp_file, best);
+    take_if_better(hopeful, lp_file, best);
     return best;
   }
-  best.bound = relax(effort);
-  for (std::size_t pass = 1; take_if_better(model(nullptr), effort, lp_file, best); ++pass) {
+  best.bound = relax();
+  for (std::size_t pass = 1; take_if_better(model(nullptr), lp_file, best); ++pass) {
     if (best.is_proven() || pass == most_passes) break;
     const RoomModel hopeful = model(&tight_);
-    const Assignment::Solution hoped = hopeful.problem().solve(effort);
+    const Assignment::Solution hoped = hopeful.problem().solve(terms_.effort);
     const bool has_stalled = !rises(hoped.cost - hoped.gap, best.bound);
     best.bound = std::max(best.bound, hoped.cost - hoped.gap);
     if (best.is_proven() || hoped.gap > 0 || !refine(hopeful, shares_of(hoped), has_stalled)) break;

@@ -25,24 +25,26 @@ public:
   void add_newcomer(const Request& request, double staying_out);
 
   /// Writes the model that gave the answer to `lp_file`, unless that is empty.
-  Result solve(double effort, const std::filesystem::path& lp_file = {});
+  Result solve(const std::filesystem::path& lp_file = {});
 
 private:
   struct Listing {
     std::size_t count = 0;  ///< that was asked for
-    Ways shortest;
+    std::vector<Way> searched;
+    Ways shortest;  ///< with the searched ones
     std::optional<Ways> with_detours;
 
     [[nodiscard]] const Ways& ways() const { return with_detours ? *with_detours : shortest; }
   };
 
+  void list(std::size_t member, std::size_t count);
   [[nodiscard]] RoomModel model(const std::set<ChannelId>* tight) const;
   [[nodiscard]] std::size_t count_ways() const;
   bool refine(const RoomModel& hopeful, const std::vector<Assignment::Share>& shares, bool has_stalled);
   void list_detours(const std::set<std::size_t>& changed, const std::vector<ChannelId>& newly_tight);
-  double relax(double effort);
+  double relax();
   /// Returns whether the answer is the best that the model has.
-  bool take_if_better(const RoomModel& strict, double effort, const std::filesystem::path& lp_file, Result& best) const;
+  bool take_if_better(const RoomModel& strict, const std::filesystem::path& lp_file, Result& best) const;
 
   const ClusterView& cluster_;
   Terms terms_;

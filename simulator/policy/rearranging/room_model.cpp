@@ -118,7 +118,8 @@ void RoomModel::add(const Member& member, const Ways& ways) {
   };
   for (const Way& way : ways.listed) {
     if (way.kind != Way::Kind::real && tight_ == nullptr) continue;
-    Assignment::Option option = option_for(member, way.kind, *way.placement, way.cost);
+    Assignment::Option option =
+        way.placement ? option_for(member, way.kind, *way.placement, way.cost) : Assignment::Option{way.cost, {}, {}};
     const bool is_like_staying =
         option.uses == options[0].uses && std::ranges::equal(option.pieces, options[0].pieces, are_like_pieces);
     if (is_like_staying && option.cost >= member.staying) continue;
@@ -135,7 +136,7 @@ void RoomModel::add(const Member& member, const Ways& ways) {
 Way::Kind RoomModel::kind_of(const Assignment::Share& share) const {
   if (share.option == 0) return Way::Kind::real;
   const Way* way = entries_[share.item].ways[share.option - 1];
-  return way != nullptr ? way->kind : Way::Kind::anywhere;
+  return way != nullptr ? way->kind : Way::Kind::rest;
 }
 
 std::vector<ChannelId> RoomModel::overfilled(const std::vector<Assignment::Share>& shares) const {

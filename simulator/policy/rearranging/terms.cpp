@@ -33,12 +33,9 @@ Best best_for(const Member& member, const Terms& terms, const Planner& planner, 
   if (terms.weights.price > 0 && before.price == 0) request.max_price = 0;
   Objective guide = terms.guide(before);
   if (guide.of({1, 1, 1}) == 0) guide = planner.workload().objectives[request.objective];
-  Best fresh = planner.best(request, ledger, nullptr, {.objective = &guide});
-  if (!fresh.placement || planner.workload().application_of(request).instance_count() == 1) return fresh;
-  Best kept = planner.best(request, ledger, nullptr, {.objective = &guide, .kept = member.current});
-  if (kept.placement && !guide.prefers(fresh.placement->metrics, kept.placement->metrics))
-    fresh.placement = std::move(kept.placement);
-  return fresh;
+  // There are many such searches, and others may take the room that one finds.
+  return planner.best(request, ledger, nullptr,
+                      {.objective = &guide, .kept = member.current, .effort = terms.effort / 10});
 }
 
 void assess_together(std::vector<Move>& moves, const ClusterView& cluster) {

@@ -16,6 +16,7 @@ struct Terms {
   Allows allows = nullptr;
   double move = 0;       ///< if any task gets another site or variant
   double each_task = 0;  ///< that does, and once for any other change; small, so that it only breaks ties
+  double effort = 1;     ///< scales the work that is spent on looking for the least cost
 
   /// Infinity if it is forbidden.
   [[nodiscard]] double of_metrics(const Objective& own, const Metrics& before, const Metrics& after) const;

@@ -11,9 +11,8 @@ namespace kumosim {
 /// they touch, whether those move or not.
 class Trial {
 public:
-  /// `effort` limits the predictions that try_moves() makes in all.
-  Trial(const ClusterView& cluster, const Terms& terms, double effort)
-      : cluster_(cluster), terms_(terms), ledger_(cluster.ledger), work_(effort * 1e6) {}
+  Trial(const ClusterView& cluster, const Terms& terms)
+      : cluster_(cluster), terms_(terms), ledger_(cluster.ledger), work_(terms.effort * 1e6) {}
 
   /// Whether the moves can change a prediction by the load that they bring, or depend on that of others.
   static bool meet_others(const std::vector<Move>& moves, const ClusterView& cluster);
@@ -44,7 +43,7 @@ private:
   const ClusterView& cluster_;
   const Terms& terms_;
   Ledger ledger_;
-  double work_;
+  double work_;  // tasks that may still be predicted
   std::map<RequestId, Placement> moved_;
   std::map<RequestId, Metrics> before_;
   /// By shared part. Those who have left a part stay in it.

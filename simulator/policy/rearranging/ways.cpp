@@ -47,7 +47,7 @@ void WayFinder::add(const Member& member, Placement placement, Ways& ways) const
   const auto is_same = [&](const Way& way) {
     return way.kind == Way::Kind::real && way.cost == cost && way.placement->replicas == placement.replicas;
   };
-  if (cost == infinity || std::ranges::any_of(ways.listed, is_same)) return;
+  if (cost == infinity || (!ways.listed.empty() && is_same(ways.listed.back()))) return;
   ways.listed.push_back({Way::Kind::real, cost, std::make_shared<Placement>(std::move(placement))});
 }
 
@@ -128,16 +128,23 @@ double WayFinder::least_cost(const Member& member, const Best& if_empty) const {
   return terms_.of_moving(0) - gain_of(before, least, terms_.weights);
 }
 
-/// For a member whose picks cannot all be listed.
-void WayFinder::add_likely(const Member& member, const Choices& choices, std::size_t count, Ways& ways) {
+std::vector<Way> WayFinder::search(const Member& member) {
+  if (prospects_of(*member.request).is_whole()) return {};
+  Ways ways;
   const auto add_best = [&](const Ledger& ledger) {
     Best best =
         member.current != nullptr ? best_for(member, terms_, planner_, ledger) : planner_.best(*member.request, ledger);
     if (best.placement) add(member, *best.placement, ways);
     return best;
   };
-  ways.rest = std::min(ways.rest, least_cost(member, add_best(planner_.empty_ledger())));
+  const double least = least_cost(member, add_best(planner_.empty_ledger()));
   without(member, add_best);
+  if (least != infinity) ways.listed.push_back({Way::Kind::anywhere, least, nullptr});
+  return std::move(ways.listed);
+}
+
+/// For a member whose picks cannot all be listed.
+void WayFinder::add_likely(const Member& member, const Choices& choices, std::size_t count, Ways& ways) {
   if (member.current != nullptr && !choices.application().serving.one_site)
     add_single_moves(member, choices, count, ways);
   std::vector<Menu> menus = choices.site_by_site();

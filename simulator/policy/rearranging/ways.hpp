@@ -16,7 +16,8 @@ struct Way {
     real,
     any_paths,    ///< a hope that needs no link with a way round it
     any_devices,  ///< one that also takes any devices of its pools, and needs no link within a site
-    anywhere      ///< one that needs nothing, and has no placement
+    anywhere,     ///< one that needs nothing, and has no placement
+    rest          ///< likewise, for ways that could be listed
   };
 
   Kind kind;
@@ -27,7 +28,7 @@ struct Way {
 /// Together they stand for all that a member could do.
 struct Ways {
   std::vector<Way> listed;
-  double rest = infinity;  ///< the cost of its `anywhere`, if it has one
+  double rest = infinity;  ///< the cost of the hope of that kind, if it has one
   bool has_more = false;   ///< that could be listed
 };
 
@@ -40,6 +41,8 @@ public:
 
   /// About so many, the cheapest first.
   Ways find(const Member& member, std::size_t count);
+  /// What searches find for a member whose picks cannot all be listed, and a hope for the others.
+  std::vector<Way> search(const Member& member);
   /// Adds the ways that take a member's reservations round tight channels, at most `most` for each that it has.
   void add_detours(const Member& member, const std::set<ChannelId>& tight, std::size_t most, Ways& ways) const;
 

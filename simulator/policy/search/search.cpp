@@ -83,6 +83,10 @@ private:
 
 Best Search::result() const {
   Best best{best_, is_cut_short_};
+  Placement staying;
+  if (best_ && wishes_.kept != nullptr && !choices_.complete(pick_, choices_.ledger(), staying, wishes_.kept) &&
+      request_.accepts(staying.metrics) && !objective_.prefers(best_->metrics, staying.metrics))
+    best.placement = std::move(staying);
   if (best.placement) best.placement->is_cut_short = is_cut_short_;
   return best;
 }
@@ -101,7 +105,7 @@ std::optional<Metrics> Search::attempt(const Pick& pick) {
       application.instance_count() + application.serving.replicas * application.graph.connections.size();
   steps_ -= std::min(most_at_once, static_cast<double>(steps));
   Placement placement;
-  if (const std::optional<Obstacle> obstacle = choices_.complete(pick, choices_.ledger(), placement, wishes_.kept)) {
+  if (const std::optional<Obstacle> obstacle = choices_.complete(pick, choices_.ledger(), placement)) {
     is_cut_short_ |= !obstacle->is_certain;
     return {};
   }

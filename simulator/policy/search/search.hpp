@@ -10,7 +10,12 @@ namespace kumosim {
 class Search {
 public:
   Search(const Choices& choices, const Objective& objective, const Wishes& wishes = {})
-      : choices_(choices), request_(choices.request()), objective_(objective), wishes_(wishes) {}
+      : choices_(choices),
+        request_(choices.request()),
+        objective_(objective),
+        wishes_(wishes),
+        steps_(2e5 * wishes.effort),
+        work_(3e7 * wishes.effort) {}
 
   /// Looks for a pick in the menu that beats all before it.
   void look_at(Menu menu);
@@ -43,8 +48,8 @@ private:
   std::map<Pick, std::optional<Metrics>> tried_;
   bool is_cut_short_ = false;
   // What is left to spend, counted so that no result depends on the speed of the machine.
-  double steps_ = 2e5;  // tasks and connections that are mapped and routed
-  double work_ = 3e7;   // as Mip::solve() counts it
+  double steps_;  // tasks and connections that are mapped and routed
+  double work_;   // as Mip::solve() counts it
 };
 
 }  // namespace kumosim
