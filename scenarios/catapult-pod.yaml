@@ -6,10 +6,12 @@ workload:
   extends: ../workloads/ranking.yaml
   applications:
     math:
+      one_site: true
       tasks: {m1: *stage, m2: *stage, m3: *stage}
       flows: [{from: source, to: m1, size: 4 kB}, {from: m1, to: m2, size: 4 kB}, {from: m2, to: m3, size: 4 kB}]
       workers: unlimited
     physics:
+      one_site: true
       tasks: {p1: *stage, p2: *stage, p3: *stage, p4: *stage, p5: *stage}
       flows:
         - {from: source, to: p1, size: 4 kB}
@@ -19,6 +21,7 @@ workload:
         - {from: p4, to: p5, size: 4 kB}
       workers: unlimited
     vision:
+      one_site: true
       tasks: {v1: *stage, v2: *stage, v3: *stage, v4: *stage}
       flows:
         - {from: source, to: v1, size: 16 kB}

@@ -107,20 +107,24 @@ Metrics Trial::metrics_of(RequestId id) const {
 }
 
 /// Each is asked about before anything changes for it, so that its first metrics are those of today.
-double Trial::cost_of(const std::set<RequestId>& affected) {
-  double cost = 0;
+Trial::Costs Trial::cost_of(const std::set<RequestId>& affected) {
+  Costs costs;
   for (const RequestId id : affected) {
     const Deployment& deployment = cluster_.deployments[id];
     const Metrics now = metrics_of(id);
     const Metrics& before = before_.try_emplace(id, now).first->second;
-    const bool has_changed = moved_.contains(id);
-    const std::size_t tasks = has_changed ? moved_.at(id).count_moved(deployment.placement, cluster_.platform()) : 0;
+    const bool has_moved = moved_.contains(id);
+    const std::size_t tasks = has_moved ? moved_.at(id).count_moved(deployment.placement, cluster_.platform()) : 0;
+    double cost = terms_.of_metrics(cluster_.objective(deployment.request), before, now);
     if ((tasks > 0 || deployment.request.accepts(before)) && !deployment.request.accepts(now)) cost = infinity;
-    cost += terms_.of_metrics(cluster_.objective(deployment.request), before, now);
-    cost += has_changed ? terms_.of_moving(tasks) : 0;
+    if (has_moved) {
+      cost += terms_.of_moving(tasks);
+      costs.of_movers += cost;
+    }
+    costs.of_all += cost;
     work_ -= static_cast<double>(cluster_.workload().application_of(deployment.request).instance_count());
   }
-  return cost;
+  return costs;
 }
 
 bool Trial::try_moves(const std::vector<Move>& moves) {
@@ -132,9 +136,10 @@ bool Trial::try_moves(const std::vector<Move>& moves) {
     affected.merge(neighbours_of(back.back().to.claims));
     affected.merge(neighbours_of(move.to.claims));
   }
-  const double before = cost_of(affected);
+  const Costs before = cost_of(affected);
   make(moves);
-  if (cost_of(affected) < before - 1e-9) return true;
+  const Costs after = cost_of(affected);
+  if (after.of_all < before.of_all - 1e-9 && after.of_movers < before.of_movers - 1e-9) return true;
   make(back);
   return false;
 }

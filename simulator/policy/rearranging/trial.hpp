@@ -28,17 +28,23 @@ public:
   Best best_beside_others(RequestId id, const Claims& extra = {});
 
   void make(const std::vector<Move>& moves);
-  /// Makes moves that fit, if they keep all within their limits and lower the cost of all together.
+  /// Makes moves that fit, if they keep all within their limits, and lower both the cost of all who have moved and that
+  /// of everybody.
   bool try_moves(const std::vector<Move>& moves);
   /// What has been made, with the metrics that it gives.
   [[nodiscard]] std::vector<Move> moves() const;
 
 private:
+  /// Infinity if one breaks a limit that it kept, or is forbidden.
+  struct Costs {
+    double of_all = 0;
+    double of_movers = 0;
+  };
+
   void index_tenants();
   void note_tenant(RequestId id, const Placement& placement);
   [[nodiscard]] Metrics metrics_of(RequestId id) const;
-  /// Infinity if it breaks a limit that it kept, or is forbidden.
-  double cost_of(const std::set<RequestId>& affected);
+  Costs cost_of(const std::set<RequestId>& affected);
 
   const ClusterView& cluster_;
   const Terms& terms_;
