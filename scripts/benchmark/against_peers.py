@@ -3,9 +3,11 @@ import gzip
 import re
 import shutil
 import statistics
+from collections.abc import Collection
 from pathlib import Path
 
 from inputs import mixed_case
+from lp_parts import write_parts
 from measure import ROOT, Bench, heading, row
 
 
@@ -27,15 +29,36 @@ def simulation(bench: Bench) -> None:
             f"{ours.peak_mb:.0f} MB")
 
 
+def check_optimum(bench: Bench, scenario: Path, least_cost: float) -> None:
+    summary = bench.summary()
+    if summary["unproven_rounds"] > 0 or abs(summary["satisfaction_gain"] + least_cost) > 1e-4:
+        raise SystemExit(f"{scenario}: kumosim and HiGHS do not prove the same optimum")
+
+
 def compare_round(bench: Bench, scenario: Path, model: Path) -> tuple[float, float]:
     """Wall seconds of kumosim and of HiGHS, which must prove the same optimum."""
     ours = bench.run(scenario)
     peer = bench.measure("highs", "--options_file", "highs.txt", model)
-    summary = bench.summary()
-    difference = summary["satisfaction_gain"] + number_after("Primal bound", peer.output)
-    if summary["unproven_rounds"] > 0 or abs(difference) > 1e-4:
-        raise SystemExit(f"{scenario}: kumosim and HiGHS do not prove the same optimum")
+    check_optimum(bench, scenario, number_after("Primal bound", peer.output))
     return ours.wall_s, peer.wall_s
+
+
+def compare_by_parts(bench: Bench, scenario: Path) -> tuple[float, float]:
+    """As compare_round(), but HiGHS is given one independent part at a time."""
+    bench.once(bench.program, "run", scenario, "--set", "output.lp=true", "--out", "model")
+    ours = bench.run(scenario)
+    peers = [bench.once("highs", "--options_file", "highs.txt", part)
+             for part in write_parts(bench.folder / "model/round-1.lp")]
+    check_optimum(bench, scenario, sum(number_after("Primal bound", peer.output) for peer in peers))
+    return ours.wall_s, sum(peer.wall_s for peer in peers)
+
+
+def geometric_means(pairs: Collection[tuple[float, float]]) -> tuple[float, float]:
+    return statistics.geometric_mean(ours for ours, _ in pairs), statistics.geometric_mean(peer for _, peer in pairs)
+
+
+def worst_of(pairs: Collection[tuple[float, float]]) -> tuple[float, float]:
+    return min(pairs, key=lambda pair: pair[1] / pair[0])
 
 
 def optimisation(bench: Bench) -> None:
@@ -54,8 +77,11 @@ def optimisation(bench: Bench) -> None:
         bench.once(bench.program, "run", scenario, "--set", "output.lp=true", "--out", "model")
         times[f"mixed-{seed}"] = compare_round(bench, scenario, bench.folder / "model/round-1.lp")
     large = times.pop("paper-x50")
-    mixed = [statistics.geometric_mean(pair[side] for pair in times.values()) for side in (0, 1)]
-    worst = min(times.values(), key=lambda pair: pair[1] / pair[0])
-    for name, (ours, peer), target in (("paper-x50", large, "5x"), ("12 of mixed sizes, geometric mean", mixed, "8x"),
-                                       ("the worst of those", worst, "")):
+    fine = [compare_by_parts(bench, path) for path in sorted((ROOT / "tests/cases/rounds").glob("*.yaml"))]
+    fine += [compare_by_parts(bench, mixed_case(bench.folder / "fine.yaml", seed, True)) for seed in range(201, 207)]
+    for name, (ours, peer), target in (("paper-x50", large, "5x"),
+                                       ("12 of mixed sizes, geometric mean", geometric_means(times.values()), "8x"),
+                                       ("the worst of those", worst_of(times.values()), ""),
+                                       ("8 of finely graded sizes, geometric mean", geometric_means(fine), "3x"),
+                                       ("the worst of those", worst_of(fine), "")):
         row(name, f"{ours * 1000:.0f} ms", f"{peer * 1000:.0f} ms", f"{peer / ours:.1f}x", target)

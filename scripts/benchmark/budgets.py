@@ -1,5 +1,5 @@
 """Large jobs against their budgets of time and memory."""
-from inputs import network, study_on_network, swf_log, time_trace
+from inputs import network, study_on_network, swf_log, time_trace, well_connected
 from measure import ROOT, Bench, Cost, heading, row
 
 
@@ -17,6 +17,16 @@ def scale(bench: Bench) -> None:
     cost = bench.run(study_on_network(bench.folder / "net.yaml", "net/platform.yaml", 60))
     report("a round of 600 on a well-connected graph", cost, "promptly",
            f"gain {bench.summary()['satisfaction_gain']:.1f}, gap {bench.summary()['total_gap']:.2g}")
+    for size in ("four", "eight", "sixteen"):
+        report(f"graphs of {size} tasks, each at its best", bench.run(ROOT / f"tests/cases/split/{size}-tasks.yaml"), "1 s",
+               f"{bench.summary()['requests']:g} requests, {bench.summary()['unproven_placements']:g} unproven")
+    report("10,000 requests on a graph of 1,000 sites", bench.run(well_connected(bench.folder / "graph.yaml", 1000, {})),
+           "1 s")
+    for sites, budget in ((300, "1 s, 500 MB"), (600, "")):
+        at_random = {"placement": "random", "reconfiguration": "satisfaction"}
+        cost = bench.run(well_connected(bench.folder / "graph.yaml", sites, at_random))
+        report(f"{10 * sites:,} placed at random on {sites} sites, and a round", cost, budget,
+               f"gap {bench.summary()['total_gap']:.2g}")
     report("1 TB terasort on 256 nodes", bench.run("bench/terasort-256"), "10 s, 1 GB")
     racks = "platform.sites.lab.nodes.server.rack={size: 16, uplink: {bandwidth: 40 Gbps}}"
     report("the same in racks of 16", bench.run("bench/terasort-256", racks), "1 s")

@@ -4,13 +4,15 @@ import random
 from pathlib import Path
 
 
-def mixed_case(path: Path, seed: int) -> Path:
+def mixed_case(path: Path, seed: int, is_fine: bool = False) -> Path:
     """500 requests for 24 applications of different sizes on the three-tier platform, and one round over them all."""
     draw = random.Random(seed)
     applications = {}
     for number in range(24):
         on_gpu = draw.random() < 0.75
         needs = f"{draw.randint(1, 8) / 2} GB" if on_gpu else f"{draw.choice([8, 12, 15, 18, 25, 30])}%"
+        if is_fine:
+            needs = f"{draw.randint(5, 40) / 10} GB" if on_gpu else f"{draw.randint(5, 30)}%"
         applications[f"app-{number}"] = {
             "tasks": {"t": {"device": "gpu" if on_gpu else "fpga", "needs": needs,
                             "time": f"{draw.uniform(2, 8):.2f} s"}},
@@ -19,6 +21,20 @@ def mixed_case(path: Path, seed: int) -> Path:
     requests = {"count": 500, "minimize": ["price", "response_time"], "mix": [{"application": a} for a in applications]}
     path.write_text(json.dumps({"platform": "three-tier", "seed": seed, "policies": {"reconfiguration": "satisfaction"},
                                 "workload": {"applications": applications, "requests": requests}}))
+    return path
+
+
+def well_connected(path: Path, sites: int, policies: dict[str, str]) -> Path:
+    """A GPU at each site of a random graph, and ten requests a site that each reserve a path."""
+    draw = random.Random(sites)
+    server = {"nodes": {"server": {"devices": [{"kind": "gpu", "capacity": "16 GB", "price": "100/month"}]}}}
+    links = [{"from": f"s{site}", "to": f"s{other}", "bandwidth": "10 Gbps", "latency": f"{draw.randint(1, 9)} ms"}
+             for site in range(1, sites) for other in sorted({draw.randrange(site), draw.randrange(site)})]
+    application = {"tasks": {"t": {"device": "gpu", "needs": "1 GB", "time": "10 ms"}},
+                   "flows": [{"from": "source", "to": "t", "size": "1 MB", "bandwidth": "10 Mbps"}]}
+    path.write_text(json.dumps({"platform": {"sites": {f"s{site}": server for site in range(sites)}, "links": links},
+                                "workload": {"applications": {"a": application}, "requests": {"count": 10 * sites}},
+                                "policies": policies}))
     return path
 
 

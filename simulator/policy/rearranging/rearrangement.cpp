@@ -124,6 +124,7 @@ bool Rearrangement::take_if_better(const RoomModel& strict, const std::filesyste
 Rearrangement::Result Rearrangement::solve(const std::filesystem::path& lp_file) {
   if (members_.empty()) return {};
   finder_.emplace(cluster_, terms_, members_.size());
+  listings_.reserve(members_.size());
   Result best{{}, 0, -infinity};
   const std::size_t count = std::clamp<std::size_t>(ways_at_first / members_.size(), 4, most_at_first);
   for (const Member& member : members_) {

@@ -108,8 +108,7 @@ void RoomModel::give_back(const Assignment::Option& now) {
 void RoomModel::add(const Member& member, const Ways& ways) {
   Entry& entry = entries_.emplace_back(Entry{&member, {}});
   std::vector<Assignment::Option>& options = problem_.items.emplace_back().options;
-  options.reserve(ways.listed.size() + 2);
-  entry.ways.reserve(ways.listed.size() + 1);
+  options.reserve(ways.listed.size() + (ways.rest == infinity ? 1 : 2));
   options.push_back(member.current != nullptr ? option_for(member, Way::Kind::real, *member.current, member.staying)
                                               : Assignment::Option{member.staying, {}, {}});
   give_back(options[0]);

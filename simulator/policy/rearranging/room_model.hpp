@@ -29,7 +29,7 @@ public:
 private:
   struct Entry {
     const Member* member;
-    std::vector<const Way*> ways;  ///< by option after the first; null for the rest
+    SmallVector<const Way*, 2> ways;  ///< by option after the first; null for the rest
   };
 
   [[nodiscard]] bool is_pooled(const Request& request, Way::Kind kind, DeviceId device) const;

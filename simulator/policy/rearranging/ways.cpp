@@ -129,6 +129,7 @@ double WayFinder::least_cost(const Member& member, const Best& if_empty) const {
 }
 
 std::vector<Way> WayFinder::search(const Member& member) {
+  if (planner_.workload().application_of(*member.request).instance_count() == 1) return {};
   if (prospects_of(*member.request).is_whole()) return {};
   Ways ways;
   const auto add_best = [&](const Ledger& ledger) {
@@ -154,23 +155,42 @@ void WayFinder::add_likely(const Member& member, const Choices& choices, std::si
 }
 
 Ways WayFinder::find(const Member& member, std::size_t count) {
-  Prospects& prospects = prospects_of(*member.request);
-  std::vector<std::pair<double, std::size_t>> ranked;
+  const Request& request = *member.request;
+  if (planner_.router().reaches_anywhere() || planner_.workload().application_of(request).instance_count() > 1)
+    return find_among(prospects_of(request), member, count);
+  Prospects few(planner_, request, 0);  // not worth remembering
+  return find_among(few, member, count);
+}
+
+/// Whether a member of one task has it already, but for the choice of a device.
+bool WayFinder::has_already(const Member& member, const Binding& binding) const {
+  const Platform& platform = planner_.platform();
+  if (member.current == nullptr || !platform.spec->links.empty()) return false;
+  const Binding& now = member.current->replicas[0].bindings[0];
+  const PoolId pool = platform.devices[binding.device].pool;
+  return now.variant == binding.variant && platform.devices[now.device].pool == pool &&
+         planner_.is_poolable(*member.request, pool);
+}
+
+Ways WayFinder::find_among(Prospects& prospects, const Member& member, std::size_t count) {
+  const Choices* choices = prospects.choices();
+  SmallVector<std::pair<double, std::size_t>, 8> ranked;
   ranked.reserve(prospects.list().size());
   for (std::size_t index = 0; index < prospects.list().size(); ++index) {
     const Prospects::Prospect& prospect = prospects.list()[index];
     const std::size_t moved = member.current != nullptr ? prospects.count_moved(prospect, *member.current) : 0;
     const double cost = cost_of(member, prospect.least, moved);
-    if (cost != infinity) ranked.emplace_back(cost, index);
+    const bool is_staying = choices == nullptr && cost >= member.staying && has_already(member, prospect.only);
+    if (cost != infinity && !is_staying) ranked.emplace_back(cost, index);
   }
   Ways ways;
   if (ranked.size() > 2 * count) {
-    std::ranges::partial_sort(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(count + 1));
+    std::partial_sort(ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(count + 1), ranked.end());
     ways.rest = ranked[count].first;
     ways.has_more = true;
     ranked.resize(count);
   }
-  const Choices* choices = prospects.choices();
+  ways.listed.reserve(ranked.size());
   for (const auto& [cost, index] : ranked) {
     if (choices == nullptr) {
       ways.listed.push_back({Way::Kind::real, cost, prospects.placement_of(index)});

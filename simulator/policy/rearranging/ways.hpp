@@ -50,6 +50,8 @@ private:
   using Key = std::pair<RequestShape, const InvocationPlan*>;
 
   Prospects& prospects_of(const Request& request);
+  Ways find_among(Prospects& prospects, const Member& member, std::size_t count);
+  [[nodiscard]] bool has_already(const Member& member, const Binding& binding) const;
   [[nodiscard]] double cost_of(const Member& member, const Metrics& metrics, std::size_t moved) const;
   [[nodiscard]] double cost_of(const Member& member, const Placement& placement) const;
   void add(const Member& member, Placement placement, Ways& ways) const;
