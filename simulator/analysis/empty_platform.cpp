@@ -31,44 +31,6 @@ std::set<SiteId> sites_short_of_slots(const Scenario& scenario) {
 
 }  // namespace
 
-EmptyPlatform::Offers EmptyPlatform::find_offers(Request request) const {
-  request.max_price = infinity;
-  request.max_response_time = infinity;
-  Offers offers;
-  for (const Placement& candidate : planner_.candidates(request, planner_.empty_ledger()))
-    offers.push_back(candidate.metrics);
-  return offers;
-}
-
-EmptyPlatform::Offers EmptyPlatform::offers_for(const Request& request) {
-  // At one site there is little to find, and many such requests differ.
-  if (request.pin.site.valid() && planner_.platform().sites[request.pin.site].devices.count <= 8)
-    return find_offers(request);
-  // Sites that only pass data to one parent, for nothing and at once, all offer the same.
-  const Platform& platform = planner_.platform();
-  const Site& site = platform.sites[request.source.site];
-  const auto is_free = [](const LinkType& link) { return link.rate() == infinity && link.latency == 0; };
-  const bool passes_on = site.nodes.count == 0 && site.parent.valid() && platform.spec->links.empty() &&
-                         is_free(*platform.links[site.uplink].type);
-  const auto [entry, is_new] =
-      offers_.try_emplace({request.application, passes_on ? platform.sites.size() + site.parent : request.source.site,
-                           request.source.node, request.pin.site, request.pin.node, request.known_input()});
-  if (is_new) entry->second = find_offers(request);
-  return entry->second;
-}
-
-Planner::Alone EmptyPlatform::best(const Request& request) {
-  const bool has_few_choices = planner_.workload().application_of(request).instance_count() == 1 &&
-                               (request.pin.site.valid() || !planner_.router().reaches_anywhere());
-  if (!has_few_choices) return planner_.alone(request);
-  const Objective& objective = planner_.workload().objectives[request.objective];
-  std::optional<Metrics> best;
-  for (const Metrics& offer : offers_for(request)) {
-    if (request.accepts(offer) && (!best || objective.prefers(offer, *best))) best = offer;
-  }
-  return {best};
-}
-
 void choose_slot_counts(Scenario& scenario) {
   std::vector<Fabric*> open;
   for (Fabric& fabric : scenario.platform.fabrics) {

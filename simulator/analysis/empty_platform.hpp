@@ -1,8 +1,5 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
-#include <unordered_map>
-
 #include "policy/scenario.hpp"
 
 namespace kumosim {
@@ -20,22 +17,14 @@ public:
     return {planner_, ledger, no_load_, no_deployments_, none_running_, 0, {}};
   }
   /// The metrics that are best for its objective within its limits, or none if it can never run.
-  Planner::Alone best(const Request& request);
+  [[nodiscard]] Planner::Alone best(const Request& request) const { return planner_.alone(request); }
 
 private:
-  using Key = std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double>;
-  using Offers = SmallVector<Metrics, 3>;
-
-  /// For one task among few sites, whatever its limits.
-  [[nodiscard]] Offers find_offers(Request request) const;
-  Offers offers_for(const Request& request);
-
   Health health_;
   Planner planner_;
   LoadView no_load_;
   std::vector<Deployment> no_deployments_;
   std::list<RequestId> none_running_;
-  std::unordered_map<Key, Offers, boost::hash<Key>> offers_;
 };
 
 /// Gives each STDM fabric that states no slot count the fewest with which all requests find their circuits when

@@ -41,7 +41,7 @@ std::vector<Crowd> crowded_moments(Crowd requests) {
 }  // namespace
 
 std::size_t most_admissible(const Scenario& scenario) {
-  EmptyPlatform empty(scenario);
+  const EmptyPlatform empty(scenario);
   std::size_t admitted = 0;
   Crowd competing;
   for (const Request& request : scenario.workload.requests) {

@@ -70,6 +70,11 @@ public:
     std::optional<Metrics> metrics;
     bool is_cut_short = false;
   };
+  struct Offer {
+    Metrics metrics;
+    Binding binding;
+  };
+  using Offers = SmallVector<Offer, 3>;
   struct Hindrances {
     bool fits = false;
     bool is_cut_short = false;
@@ -94,6 +99,8 @@ public:
   /// best if it has many, and the best of all.
   [[nodiscard]] std::vector<Placement> candidates(const Request& request, const Ledger& ledger,
                                                   const Vacancy* vacancy = nullptr) const;
+  /// The candidates that a request of one task would have on an empty platform, in short.
+  [[nodiscard]] Offers offers(const Request& request) const;
   /// What stands in the way, if nothing fits.
   [[nodiscard]] Hindrances hindrances(const Request& request, const Ledger& ledger) const;
   /// Those at which it may run, nearest first.
@@ -137,6 +144,10 @@ private:
   [[nodiscard]] std::optional<Placement> best_pool(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
                                                    const Objective& objective, std::uint32_t most_hops) const;
   [[nodiscard]] const Remembered& recall(const Request& request) const;
+  [[nodiscard]] bool has_few_sites(const Request& request) const {
+    return request.pin.site.valid() || !router_.reaches_anywhere();
+  }
+  [[nodiscard]] Offers find_offers(const Request& request) const;
   /// For one task: its best at the site that it would take on an empty platform, if that is still as good.
   [[nodiscard]] std::optional<Placement> as_if_alone(const Request& request, const Ledger& ledger) const;
   /// Whether a failed link keeps a working device of the pool from being reached.

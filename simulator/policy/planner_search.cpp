@@ -1,27 +1,9 @@
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
-#include <unordered_map>
 
+#include "policy/planner_memory.hpp"
 #include "policy/search/search.hpp"
 
 namespace kumosim {
-
-/// What a request gets if nothing else runs and nothing has failed.
-struct Planner::Remembered {
-  std::optional<Metrics> metrics;
-  SiteId site;                   ///< if it has one task
-  std::vector<TaskOption> pick;  ///< if it has several tasks
-  bool is_cut_short = false;
-};
-
-struct Planner::Memory {
-  using Key = std::tuple<RequestShape, std::uint32_t, const InvocationPlan*>;
-
-  std::unordered_map<Key, Remembered, boost::hash<Key>> entries;
-  std::size_t size = 0;
-};
-
-std::shared_ptr<Planner::Memory> Planner::new_memory() { return std::make_shared<Memory>(); }
 
 namespace {
 
@@ -78,40 +60,8 @@ Router::Sites Planner::sites_for(const Request& request) const {
   return pinned ? Router::Sites{*pinned} : Router::Sites();
 }
 
-const Planner::Remembered& Planner::recall(const Request& request) const {
-  constexpr std::size_t most_remembered = 1'000'000;
-  Memory& memory = *policies_.memory;
-  const Memory::Key key{request.shape(), request.objective, &workload_.invocations_of(request)};
-  if (const auto known = memory.entries.find(key); known != memory.entries.end()) return known->second;
-  if (memory.size > most_remembered) memory = {};
-  const Objective& objective = workload_.objectives[request.objective];
-  Remembered entry;
-  Best best;
-  if (workload_.application_of(request).instance_count() == 1) {
-    best.placement = best_pool(request, empty_, nullptr, objective, UINT32_MAX);
-  } else {
-    const Choices choices(*this, request, empty_, nullptr, objective);
-    Search search(choices, objective);
-    search.look_at_all();
-    best = search.result();
-    for (const TaskOption* option : search.pick()) entry.pick.push_back(*option);
-  }
-  if (best.placement) {
-    entry.metrics = best.placement->metrics;
-    entry.site = best.placement->site;
-  }
-  entry.is_cut_short = best.is_cut_short;
-  memory.size += 1 + entry.pick.size();
-  return memory.entries.emplace(key, std::move(entry)).first->second;
-}
-
-Planner::Alone Planner::alone(const Request& request) const {
-  const Remembered& entry = recall(request);
-  return {entry.metrics, entry.is_cut_short};
-}
-
 std::optional<Placement> Planner::as_if_alone(const Request& request, const Ledger& ledger) const {
-  if (!router_.reaches_anywhere() || request.pin.site.valid()) return {};  // few sites are quicker to scan
+  if (has_few_sites(request)) return {};  // they are quicker to scan
   const Remembered& alone = recall(request);
   if (!alone.metrics) return {};
   const Objective& objective = workload_.objectives[request.objective];

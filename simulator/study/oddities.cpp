@@ -10,10 +10,11 @@ namespace kumosim {
 namespace {
 
 void find_hopeless_requests(const Scenario& scenario, std::vector<std::string>& warnings) {
-  EmptyPlatform empty(scenario);
+  const EmptyPlatform empty(scenario);
   std::map<ApplicationId, std::pair<std::size_t, const Request*>> hopeless;
   for (const Request& request : scenario.workload.requests) {
-    if (!empty.best(request).metrics)
+    const Planner::Alone alone = empty.best(request);
+    if (!alone.metrics && !alone.is_cut_short)
       ++hopeless.try_emplace(scenario.workload.application_of(request).family, 0, &request).first->second.first;
   }
   for (const auto& [id, found] : hopeless) {

@@ -26,7 +26,7 @@ double estimate_until_done(const Platform& platform, const Application& applicat
 
 }  // namespace
 
-Admission::Admission(const ControlContext& context, EmptyPlatform& empty, Migrations& migrations, Rounds& rounds)
+Admission::Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds)
     : context_(context), cluster_(context.cluster), empty_(empty), migrations_(migrations), rounds_(rounds) {
   context.outcome.requests.resize(context.scenario.workload.requests.size());
   cluster_.add_listener(*this);

@@ -11,7 +11,7 @@ namespace kumosim {
 /// Lets requests arrive, wait, start and leave. A request counts as placed only when it starts.
 class Admission final : private Cluster::Listener {
 public:
-  Admission(const ControlContext& context, EmptyPlatform& empty, Migrations& migrations, Rounds& rounds);
+  Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds);
 
   [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
   [[nodiscard]] std::size_t arrived() const { return arrived_; }
@@ -47,7 +47,7 @@ private:
 
   ControlContext context_;
   Cluster& cluster_;
-  EmptyPlatform& empty_;
+  const EmptyPlatform& empty_;
   Migrations& migrations_;
   Rounds& rounds_;
   std::deque<Waiting> waiting_;  // in order of arrival

@@ -10,13 +10,9 @@ Prospects::Prospects(const Planner& planner, const Request& request, double most
     list_picks(most);
     return;
   }
-  std::vector<Placement> candidates = planner.candidates(request, planner.empty_ledger());
-  constexpr std::size_t few = 8;  // of which all will be asked for
-  list_.reserve(candidates.size());
-  for (Placement& candidate : candidates) {
-    list_.push_back({candidate.metrics, candidate.replicas[0].bindings[0], {}, {}});
-    if (candidates.size() <= few) list_.back().if_empty = std::make_shared<Placement>(std::move(candidate));
-  }
+  const Planner::Offers offers = planner.offers(request);
+  list_.reserve(offers.size());
+  for (const Planner::Offer& offer : offers) list_.push_back({offer.metrics, offer.binding, {}, {}});
 }
 
 void Prospects::list_picks(double most) {
