@@ -80,13 +80,13 @@ double Surroundings::unreserved(ChannelId channel) const {
   return fills(all - left, all) ? 0 : static_cast<double>(left) / static_cast<double>(all);
 }
 
-double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Claims& claims) {
+double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Placement& placement) {
   const ResourceIds& ids = platform.resources;
   const auto unreserved = [&](ResourceId resource) {
     return static_cast<double>(ledger.free(resource)) / static_cast<double>(empty.free(resource));
   };
   double least = 1;
-  for (const Claim& claim : claims) {
+  for (const Claim& claim : placement.claims) {
     if (ids.is_slot_word(claim.resource)) continue;
     const bool is_gauge = ResourceIds::is_gauge(claim.resource);
     const DeviceId device = is_gauge ? ResourceIds::gauged_device(claim.resource) : ids.device(claim.resource);
@@ -96,8 +96,12 @@ double free_share(const Platform& platform, const Ledger& ledger, const Ledger& 
       least = std::min(least, unreserved(ids.of(channel)) - busy);
     } else if (platform.type_of(device).sharing == Sharing::reserved) {
       least = std::min(least, unreserved(claim.resource));
-    } else {
-      least = std::min(least, 1 - ledger.busy_share(ResourceIds::gauges_of(device)));
+    }
+  }
+  for (const Replica& replica : placement.replicas) {
+    for (const Binding& binding : replica.bindings) {
+      if (binding.device.valid())
+        least = std::min(least, 1 - ledger.busy_share(ResourceIds::gauges_of(binding.device)));
     }
   }
   return std::max(0.0, least);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/ledger.hpp"
-#include "model/workload.hpp"
+#include "model/placement.hpp"
 
 namespace kumosim {
 
@@ -57,7 +57,7 @@ private:
   bool own_is_steady_;
 };
 
-/// The least share of any device or channel of these claims that is neither reserved nor kept busy by its tenants.
-double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Claims& claims);
+/// The least share of any device or channel of a placement that is neither reserved nor kept busy by its tenants.
+double free_share(const Platform& platform, const Ledger& ledger, const Ledger& empty, const Placement& placement);
 
 }  // namespace kumosim

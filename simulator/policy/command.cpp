@@ -32,7 +32,7 @@ Json describe(const Placement& placement, const Request& request, const ClusterV
   json["price_per_month"] = placement.metrics.price;
   json["energy_j"] = placement.metrics.energy;
   json["objective"] = cluster.objective(request).of(placement.metrics);
-  json["free_share"] = free_share(cluster.platform(), cluster.ledger, cluster.planner.empty_ledger(), placement.claims);
+  json["free_share"] = free_share(cluster.platform(), cluster.ledger, cluster.planner.empty_ledger(), placement);
   json["overloaded"] = placement.metrics.overload > 0;
   return json;
 }

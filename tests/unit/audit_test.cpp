@@ -147,6 +147,7 @@ TEST_CASE("the auditor passes an honest run, and names the law that a false even
 }
 
 TEST_CASE("the auditor names the law that a false outcome breaks") {
+  CHECK(broken_law([](Outcome& outcome) { outcome.requests[0].best *= 2; }) == Law::claims_are_true);
   CHECK(broken_law([](Outcome& outcome) { outcome.usage.device_busy[1] += 0.01; }) == Law::one_window);
   CHECK(broken_law([](Outcome& outcome) { outcome.usage.device_down[0] = 0; }) == Law::one_window);
   CHECK(broken_law([](Outcome& outcome) { outcome.usage.channel_bytes[0] = 73e6; }) == Law::one_window);
