@@ -18,10 +18,11 @@ def scale(bench: Bench) -> None:
     report("a round of 600 on a well-connected graph", cost, "promptly",
            f"gain {bench.summary()['satisfaction_gain']:.1f}, gap {bench.summary()['total_gap']:.2g}")
     for size in ("four", "eight", "sixteen"):
-        report(f"graphs of {size} tasks, each at its best", bench.run(ROOT / f"tests/cases/split/{size}-tasks.yaml"), "1 s",
+        cost = bench.run(ROOT / f"tests/cases/split/{size}-tasks.yaml")
+        report(f"graphs of {size} tasks, each at its best", cost, "1 s",
                f"{bench.summary()['requests']:g} requests, {bench.summary()['unproven_placements']:g} unproven")
-    report("10,000 requests on a graph of 1,000 sites", bench.run(well_connected(bench.folder / "graph.yaml", 1000, {})),
-           "1 s")
+    cost = bench.run(well_connected(bench.folder / "graph.yaml", 1000, {}))
+    report("10,000 requests on a graph of 1,000 sites", cost, "1 s")
     for sites, budget in ((300, "1 s, 500 MB"), (600, "")):
         at_random = {"placement": "random", "reconfiguration": "satisfaction"}
         cost = bench.run(well_connected(bench.folder / "graph.yaml", sites, at_random))

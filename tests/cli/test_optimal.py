@@ -26,7 +26,8 @@ class World:
         while not self.groups or sum(group[0] for groups in self.groups.values() for group in groups) > most_devices:
             self.groups = {site: [self.draw_group() for _ in range(dice.choice([1, 1, 2]))] for site in SITES}
         self.devices = [Device(f"{site}/g{number}-{node}/{kind}-0", site, kind, memory, speed, price)
-                        for site in SITES for number, (count, kind, memory, speed, price) in enumerate(self.groups[site])
+                        for site, groups in self.groups.items()
+                        for number, (count, kind, memory, speed, price) in enumerate(groups)
                         for node in range(count)]
         pairs = [("edge", "metro"), ("metro", "cloud")] + [("edge", "cloud")] * self.is_graph
         self.links = [Link(ends, dice.uniform(4, 12), dice.uniform(0.01, 0.3), dice.uniform(0, 50)) for ends in pairs]
@@ -49,18 +50,20 @@ class World:
 
     def draw_application(self, count):
         dice = self.dice
-        tasks = [{kind: (dice.randint(1, 5), dice.uniform(0.1, 2)) for kind in dice.sample(["cpu", "gpu"], dice.choice([1, 2, 2]))}
-                 for _ in range(count)]
+        tasks = [{kind: (dice.randint(1, 5), dice.uniform(0.1, 2))
+                  for kind in dice.sample(["cpu", "gpu"], dice.choice([1, 2, 2]))} for _ in range(count)]
         pairs = [("source", 0)] + [(dice.randrange(task), task) for task in range(1, count)]
-        pairs += [pair for pair in [(0, count - 1), (count - 1, "source")] if pair[0] != pair[1] and dice.random() < 0.3]
+        extras = [(0, count - 1), (count - 1, "source")]
+        pairs += [pair for pair in extras if pair[0] != pair[1] and dice.random() < 0.3]
         flows = [(sender, receiver, dice.uniform(0.1, 2), dice.uniform(1, 4)) for sender, receiver in pairs]
         # Where there are ways round, one flow reserves, so that its path does not depend on an order.
-        return tasks, [flow if index == 0 or not self.is_graph else (*flow[:2], 0, 0) for index, flow in enumerate(flows)]
+        return tasks, flows[:1] + [(*flow[:2], 0, 0) if self.is_graph else flow for flow in flows[1:]]
 
     def draw_request(self):
         dice = self.dice
         minimize = dice.choice(["price", "response_time"])
-        limit = {"max_response_time": dice.uniform(1, 6)} if minimize == "price" else {"max_price": dice.uniform(80, 400)}
+        key, least, most = ("max_response_time", 1, 6) if minimize == "price" else ("max_price", 80, 400)
+        limit = {key: dice.uniform(least, most)}
         return {"application": dice.choice("ab"), "minimize": minimize, **(limit if dice.random() < 0.7 else {})}
 
     def scenario(self, policies):
@@ -79,7 +82,8 @@ class World:
 
         sites = {site: {"nodes": {f"g{number}": {"count": count, "devices": [
             {"kind": kind, "capacity": f"{memory} GB", "speed": speed, "price": f"{price}/month"}]}
-            for number, (count, kind, memory, speed, price) in enumerate(groups)}} for site, groups in self.groups.items()}
+            for number, (count, kind, memory, speed, price) in enumerate(groups)}}
+            for site, groups in self.groups.items()}
         for own in self.links[:2]:
             sites[own.ends[0]]["uplink"] = {"to": own.ends[1], **link(own)}
         links = [{"from": own.ends[0], "to": own.ends[1], **link(own)} for own in self.links[2:]]
@@ -96,7 +100,8 @@ class World:
             return [[]]
         links = {ends: own for own in self.links for ends in (own.ends, own.ends[::-1])}
         other = next(site for site in SITES if site not in (sender, receiver))
-        paths = [[(links[hop], hop) for hop in path] for path in ([(sender, receiver)], [(sender, other), (other, receiver)])
+        paths = [[(links[hop], hop) for hop in path]
+                 for path in ([(sender, receiver)], [(sender, other), (other, receiver)])
                  if all(hop in links and used[hop] + bandwidth <= links[hop].bandwidth for hop in path)]
         return sorted(paths, key=lambda path: sum(own.latency for own, _ in path))
 
@@ -126,13 +131,15 @@ class World:
                 price += sum(own.price * bandwidth / own.bandwidth for own, _ in path)
                 arrivals[receiver].append(ends[sender] + sum(own.latency + size / (bandwidth or 1) for own, _ in path))
         time = max(*ends.values(), *arrivals["source"])
-        keeps_limits = time <= request.get("max_response_time", math.inf) and price <= request.get("max_price", math.inf)
-        return Outcome(time, price, used) if keeps_limits else None
+        if time > request.get("max_response_time", math.inf) or price > request.get("max_price", math.inf):
+            return None
+        return Outcome(time, price, used)
 
     def outcomes(self, request, used, detour=0):
         tasks, _ = self.applications[request["application"]]
         options = [[device for device in self.devices if device.kind in variants] for variants in tasks]
-        return [found for devices in itertools.product(*options) if (found := self.outcome(request, devices, used, detour))]
+        return [found for devices in itertools.product(*options)
+                if (found := self.outcome(request, devices, used, detour))]
 
     def best(self, request, used):
         def rank(found):
@@ -141,7 +148,8 @@ class World:
 
     def ways(self, request):
         """On an empty platform, over either path."""
-        return [found for detour in range(1 + self.is_graph) for found in self.outcomes(request, collections.Counter(), detour)]
+        return [found for detour in range(1 + self.is_graph)
+                for found in self.outcomes(request, collections.Counter(), detour)]
 
     def holds(self, used):
         room = {hop: own.bandwidth for own in self.links for hop in (own.ends, own.ends[::-1])}
@@ -152,8 +160,10 @@ class World:
 
         @functools.cache
         def fit_beside(depth, load):
-            together = (collections.Counter(dict(load)) + way.uses for way in ways[depth]) if depth < len(ways) else None
-            return not together or any(self.holds(used) and fit_beside(depth + 1, frozenset(used.items())) for used in together)
+            if depth == len(ways):
+                return True
+            together = (collections.Counter(dict(load)) + way.uses for way in ways[depth])
+            return any(self.holds(used) and fit_beside(depth + 1, frozenset(used.items())) for used in together)
 
         return fit_beside(0, frozenset())
 
