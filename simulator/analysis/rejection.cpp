@@ -127,7 +127,9 @@ Rejection explain_rejection(const Planner& planner, const Request& request, cons
     if (hindrances.is_cut_short) {
       rejection.reason += "; the search among its other choices was cut short";
     } else if (application.instance_count() > 1 && !application.serving.one_site) {
-      rejection.reason += "; nor does any other choice fit within its limits";
+      const bool has_limits = request.max_price != infinity || request.max_response_time != infinity;
+      rejection.reason +=
+          has_limits ? "; nor does any other choice fit within its limits" : "; nor does any other choice fit";
     }
   }
   return rejection;

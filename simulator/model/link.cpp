@@ -5,13 +5,14 @@
 
 namespace kumosim {
 
-double LinkType::staged_rate() const {
+void LinkType::prepare() {
+  if (stages.empty()) return;
   double period = 0;
   for (const Stage& stage : stages) {
     const double busy = block / (stage.bandwidth * efficiency);
     period = pipelined ? std::max(period, busy) : period + busy + stage.latency;
   }
-  return std::min(bandwidth * efficiency, block / period);
+  rate_of_stages = block / period;
 }
 
 double LinkType::staged_time(double size) const {

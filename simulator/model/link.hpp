@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -32,16 +33,17 @@ struct LinkType {
   double block = 0;
   bool pipelined = false;
   std::vector<LinkChange> trace;
+  double rate_of_stages = infinity;  ///< set by prepare()
 
+  void prepare();
   /// The payload bytes a second that the link sustains.
-  [[nodiscard]] double rate() const { return stages.empty() ? bandwidth * efficiency : staged_rate(); }
+  [[nodiscard]] double rate() const { return std::min(bandwidth * efficiency, rate_of_stages); }
   /// The payload bytes that it could carry one way in this time, as its trace goes.
   [[nodiscard]] double capacity_between(double from, double to) const;
   /// What a lone transfer of this size takes beyond size / rate() and the latency, in constant time.
   [[nodiscard]] double stage_delay(double size) const;
 
 private:
-  [[nodiscard]] double staged_rate() const;
   [[nodiscard]] double staged_time(double size) const;
 };
 

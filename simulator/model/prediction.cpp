@@ -43,7 +43,7 @@ private:
     double busy = 0;  ///< on parts that it may share, alone
     double after = 0;
     double in_wave = 0;  ///< more, if all connections of its flow begin together
-    double queueing = 0;
+    double stretch = 1;  ///< of both, by the load of others
     bool is_shared = false;
   };
 
@@ -68,7 +68,7 @@ private:
     result_.is_estimate |= loading > 0 || device.slowdown > 0;
     if (device.sharing == Sharing::reserved) return;
     const Queueing queueing = surroundings_.load_on(binding.device).queueing(demand_of(platform_, task, binding).load);
-    step.queueing = step.busy * (queueing.stretch - 1);
+    step.stretch = queueing.stretch;
     note(queueing);
   }
 
@@ -92,7 +92,7 @@ private:
       note(queueing);
     }
     step.after = shared_transfer_time(platform_, route, bytes, step.busy) - step.busy;
-    step.queueing = loaded - step.busy;
+    if (step.busy > 0) step.stretch = loaded / step.busy;
     shared_steps_ += step.is_shared ? 1 : 0;
     has_shared_transfers_ |= step.is_shared;
     result_.is_estimate |= platform_.network == Network::tcp && !route.empty();
@@ -196,7 +196,8 @@ private:
 
   double follow(bool with_queueing) {
     const auto end_of = [&](const Step& step, double start) {
-      return start + (step.before + step.busy + step.after + step.in_wave + (with_queueing ? step.queueing : 0));
+      const double queueing = with_queueing ? (step.busy + step.in_wave) * (step.stretch - 1) : 0;
+      return start + (step.before + step.busy + step.after + step.in_wave + queueing);
     };
     const double by_waves = end_of_critical_path(
         graph_, 0, [&](std::size_t instance, double start) { return end_of(steps_[instance], start); },
@@ -209,15 +210,17 @@ private:
     return platform_.network == Network::tcp ? std::max(by_waves, end->time) : end->time;
   }
 
+  /// With queueing it must be called last, as it stretches the works.
   std::optional<StepGraph::End> follow_meetings(bool with_queueing) {
     using Time = StepGraph::Time;
+    for (std::size_t index = 0; with_queueing && index < steps_.size(); ++index)
+      works_[index].amount *= steps_[index].stretch;
     StepGraph clock;
     clock.parts = parts_;
     const auto end_of = [&](std::size_t index, Time start) {
       const Step& step = steps_[index];
-      const double after = step.after + (with_queueing ? step.queueing : 0);
-      if (!step.is_shared) return clock.after(start, step.before + step.busy + after);
-      return clock.after(clock.after(clock.after(start, step.before), works_[index]), after);
+      if (!step.is_shared) return clock.after(start, step.before + step.busy + step.after);
+      return clock.after(clock.after(clock.after(start, step.before), works_[index]), step.after);
     };
     const auto transfer_end = [&](std::size_t connection, Time start) {
       return end_of(graph_.instances.size() + connection, start);

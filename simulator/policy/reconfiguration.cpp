@@ -1,6 +1,7 @@
 #include "policy/reconfiguration.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
 
 #include "policy/rearranging/rearrangement.hpp"
 #include "policy/rearranging/trial.hpp"
@@ -62,8 +63,8 @@ Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Al
   for (const auto& [first, moves] : independent_groups(std::move(result.moves), cluster)) trial.try_moves(moves);
   if (cost_of(trial.moves(), terms, cluster) > result.bound + 1e-7) improve(round.targets, trial);
   Proposal proposal{trial.moves(), {}};
-  const double gap = cost_of(proposal.moves, terms, cluster) - result.bound;
-  proposal.gap = gap > 1e-6 ? gap : 0;
+  // To six places, so that the reluctance does not show.
+  proposal.gap = std::max(0.0, std::round((cost_of(proposal.moves, terms, cluster) - result.bound) * 1e6) / 1e6);
   return proposal;
 }
 

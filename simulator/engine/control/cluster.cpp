@@ -228,6 +228,7 @@ void Cluster::apply(const change::Leave& leave) {
     deployment.status = leave.was_down ? Status::lost : Status::departed;
     deployment.replicas.assign(before.size(), {});
     deployment.placement.claims.clear();
+    deployment.placement.claims.shrink_to_fit();
   });
   for (std::size_t replica = 0; replica < before.size(); ++replica) {
     if (before[replica].state != State::stopped) serving_.stop(id, replica);

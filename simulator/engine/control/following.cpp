@@ -2,6 +2,7 @@
 
 #include "engine/control/open_replica.hpp"
 #include "engine/control/verification.hpp"
+#include "policy/rearranging/terms.hpp"
 
 namespace kumosim {
 
@@ -72,9 +73,8 @@ bool Following::fetch_state(RequestId id, std::size_t replica, const Replica& to
 }
 
 void Following::submit(std::vector<Move> moves) {
-  for (Move& move : moves) {
-    context_.cluster.view().assess(move);
-  }
+  for (Move& move : moves) context_.cluster.view().assess(move);
+  assess_together(moves, context_.cluster.view());
   std::vector<RequestId> movers;
   movers.reserve(moves.size());
   for (const Move& move : moves) movers.push_back(move.request);

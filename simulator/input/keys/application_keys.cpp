@@ -271,7 +271,7 @@ void declare_application(Value& value, Application& application) {
   value.key("replicas", "Whole copies, one of which serves each invocation: a count, or the site group of each.",
             [&](Value& replicas) { declare_replicas(replicas, application); });
   value.key("one_site",
-            "Keeps all tasks and replicas at one site, but for those that have `at` or need hardware that it lacks.",
+            "Places all tasks and replicas at one site, but for those that have `at` or need hardware that it lacks.",
             application.serving.one_site);
   value.key("dispatch", "Chooses the replica.", policy_name<DispatchPolicy>(application.serving.dispatch));
   value.key("mapping", "Its own mapping policy, in place of the scenario's.",

@@ -78,6 +78,7 @@ void declare_link_keys(Value& value, LinkType& link) {
             [&](Value& trace) { trace.shape("link change", [&](Value& same) { declare_trace(same, link.trace); }); });
   value.check([&] {
     if (!link.stages.empty() && link.block < 1) throw ValueError("a link with stages needs a block size");
+    link.prepare();
     const bool traces_bandwidth =
         std::ranges::any_of(link.trace, [](const LinkChange& change) { return change.bandwidth >= 0; });
     if (traces_bandwidth && (link.bandwidth == infinity || !link.stages.empty()))

@@ -53,8 +53,11 @@ void WayFinder::add(const Member& member, Placement placement, Ways& ways) const
 
 /// Returns whether that is all that the pick allows.
 bool WayFinder::add_pick(const Member& member, const Choices& choices, const Pick& pick, Ways& ways) {
-  const auto is_pooled = [&](const TaskOption* option) {
-    return option->pools.size() == 1 && planner_.is_poolable(*member.request, option->pools[0]);
+  const Platform& platform = planner_.platform();
+  const auto needs_no_mapping = [&](const TaskOption* option) {
+    const PoolId pool = option->pools[0];
+    const bool is_one_device = platform.pools[pool].count == 1 && platform.sites[option->site.site].fabrics.count == 0;
+    return option->pools.size() == 1 && (is_one_device || planner_.is_poolable(*member.request, pool));
   };
   const auto add_on = [&](const Ledger& ledger, const Placement* kept) {
     Placement placement;
@@ -62,7 +65,7 @@ bool WayFinder::add_pick(const Member& member, const Choices& choices, const Pic
     if (!obstacle) add(member, std::move(placement), ways);
     return obstacle;
   };
-  if (std::ranges::all_of(pick, is_pooled)) {
+  if (std::ranges::all_of(pick, needs_no_mapping)) {
     const std::optional<Obstacle> obstacle = add_on(planner_.empty_ledger(), nullptr);
     return !obstacle || obstacle->is_certain;
   }
