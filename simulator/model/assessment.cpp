@@ -140,6 +140,16 @@ Claims Assessment::take_claims() {
   return std::move(claims_);
 }
 
+void Assessment::fill_in_price(Placement& placement) {
+  placement.metrics.price = 0;
+  for (const Replica& replica : placement.replicas) {
+    add_claims(replica);
+    const Price price = price_of(platform_, application_.graph, replica);
+    placement.metrics.price += price.reserved + price.by_use;
+  }
+  placement.claims = take_claims();
+}
+
 void Assessment::fill_in(Placement& placement, const Ledger& ledger, const Claims& held) {
   for (const Replica& replica : placement.replicas) add_claims(replica);
   Claims own = take_claims();

@@ -43,6 +43,8 @@ public:
 
   /// Fills in the claims and metrics of a placement whose replicas are set.
   void fill_in(Placement& placement, const Ledger& ledger, const Claims& held = {});
+  /// The same for its claims and price alone.
+  void fill_in_price(Placement& placement);
 
 private:
   void claim_circuit(const Replica& replica, const HeldCircuit& circuit);

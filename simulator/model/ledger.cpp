@@ -22,21 +22,24 @@ bool Ledger::fits(const Claims& claims) const {
   return std::ranges::all_of(claims, [&](const Claim& claim) { return fits(claim); });
 }
 
+void Ledger::add_to_gauge(ResourceId gauge, std::uint64_t amount) {
+  const std::size_t number = ResourceIds::gauge_number(gauge);
+  if (number >= readings_.size()) readings_.resize(number + 1);
+  readings_[number] = static_cast<Amount>(static_cast<std::uint64_t>(readings_[number]) - amount);
+  ++version_;
+}
+
 // Unsigned, because the 64th slot is the sign bit.
-void Ledger::add(ResourceId resource, std::uint64_t amount) {
-  if (ResourceIds::is_gauge(resource)) {
-    const std::size_t number = ResourceIds::gauge_number(resource);
-    if (number >= readings_.size()) readings_.resize(number + 1);
-    readings_[number] = static_cast<Amount>(static_cast<std::uint64_t>(readings_[number]) - amount);
-    ++version_;
-    return;
-  }
-  if (ids_.channel(resource).valid()) ++version_;
+inline void Ledger::add(ResourceId resource, std::uint64_t amount) {
+  if (ResourceIds::is_gauge(resource)) return add_to_gauge(resource, amount);
   const Amount before = free_[resource];
   free_[resource] = static_cast<Amount>(static_cast<std::uint64_t>(before) + amount);
-  if (!ids_.device(resource).valid()) return;
-  totals_[ResourceIds::dimension(resource)] +=
-      static_cast<double>(std::max<Amount>(free_[resource], 0) - std::max<Amount>(before, 0));
+  if (ids_.device(resource).valid()) {
+    totals_[ResourceIds::dimension(resource)] +=
+        static_cast<double>(std::max<Amount>(free_[resource], 0) - std::max<Amount>(before, 0));
+  } else if (!is_slot_word(resource)) {
+    ++version_;
+  }
 }
 
 void Ledger::reserve(const Claims& claims) {

@@ -69,6 +69,7 @@ public:
 
 private:
   void add(ResourceId resource, std::uint64_t amount);
+  void add_to_gauge(ResourceId gauge, std::uint64_t amount);
 
   std::vector<Amount> free_;
   std::vector<Amount> readings_;  // up to the last gauge that has been used

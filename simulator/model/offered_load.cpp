@@ -44,7 +44,8 @@ double pace_of(const InvocationPlan& plan, const ServingPlan& serving, double re
 
 OfferedLoad Surroundings::read(Gauges gauges, double available) const {
   const auto of_others = [&](ResourceId gauge) {
-    return gauge_share(std::max<Amount>(0, ledger_.reading(gauge) - amount_of(held_, gauge)));
+    const Amount of_all = ledger_.reading(gauge);
+    return of_all == 0 ? 0 : gauge_share(std::max<Amount>(0, of_all - amount_of(held_, gauge)));
   };
   return {of_others(gauges.load) / available, of_others(gauges.presence),
           gauge_share(amount_of(own_, gauges.load)) / available, own_is_steady_};

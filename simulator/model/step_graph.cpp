@@ -22,7 +22,8 @@ public:
 
   std::optional<End> run(Time last) {
     constexpr std::size_t most_effort = 2'000'000;
-    while (effort_ < most_effort) {
+    constexpr std::size_t most_for_an_estimate = 100'000;
+    while (effort_ < (is_exact_ ? most_effort : most_for_an_estimate)) {
       end_due_steps();
       admit();
       if (timers_.empty() && running_.empty()) return End{states_[last].end, is_exact_};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -49,6 +50,14 @@ void verify_shape(const Request& request, Placement& placement, const ClusterVie
   for (const Replica& replica : placement.replicas) {
     const std::string fault = fault_in(replica, application.graph, cluster);
     if (!fault.empty()) refuse(policy, request.id, fault);
+  }
+  const auto shares = [&](const Replica& replica) {
+    return shares_a_part(cluster.platform(), application.graph, replica);
+  };
+  if (request.max_response_time == infinity && std::ranges::any_of(placement.replicas, shares)) {
+    // It will be predicted beside the others when it starts or moves.
+    Assessment(cluster.platform(), cluster.workload(), request).fill_in_price(placement);
+    return;
   }
   // What others offer changes until it starts, so only its own load can show that it breaks its limits.
   cluster.planner.assess(request, cluster.planner.empty_ledger(), placement);
