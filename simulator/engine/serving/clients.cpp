@@ -43,15 +43,20 @@ void Clients::plan_from_trace() {
 }
 
 void Clients::plan_at(double time) {
-  if (!may_plan(time)) return close_if_none_can_come();
+  if (!may_plan(time)) return give_up(time);
   ++planned_;
   context_.agenda.at(time, Phase::arrivals, Call::to<&Clients::arrive>(this));
 }
 
 void Clients::plan_after(double gap) {
-  if (!may_plan(context_.agenda.now() + gap)) return close_if_none_can_come();
+  if (!may_plan(context_.agenda.now() + gap)) return give_up(context_.agenda.now() + gap);
   ++planned_;
   context_.agenda.after(gap, Phase::arrivals, Call::to<&Clients::arrive>(this));
+}
+
+void Clients::give_up(double time) {
+  is_cut_off_ |= planned_ < plan_.count && is_before(time, opens_at_ + plan_.duration);
+  close_if_none_can_come();
 }
 
 void Clients::close_if_none_can_come() {

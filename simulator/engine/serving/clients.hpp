@@ -22,6 +22,8 @@ public:
   [[nodiscard]] bool has_parked() const { return parked_ > 0; }
   void wake();
   [[nodiscard]] std::size_t unfinished() const { return unfinished_; }
+  /// Whether more invocations would come if the request or the run lasted longer.
+  [[nodiscard]] bool is_cut_off() const { return is_cut_off_; }
   void prefetch_next(int depth) const;
 
 private:
@@ -30,6 +32,7 @@ private:
   void plan_at(double time);
   void plan_after(double gap);
   [[nodiscard]] bool may_plan(double time) const { return planned_ < plan_.count && is_before(time, closes_at_); }
+  void give_up(double time);
   void close_if_none_can_come();
   void arrive();
 
@@ -47,6 +50,7 @@ private:
   std::uint32_t parked_ = 0;
   RequestId request_;
   bool is_closed_ = false;
+  bool is_cut_off_ = false;
   std::unique_ptr<TimeStream> trace_;
 };
 

@@ -70,7 +70,13 @@ void Serving::drained(ReplicaServer& server) {
 }
 
 void Serving::all_ended(RequestId request) {
-  if (!services_[request]->dispatcher.has_ended()) return listener_->all_ended(request);
+  const Service& service = *services_[request];
+  if (!service.dispatcher.has_ended()) {
+    // A load does not end because its next invocation would come too late; nobody could know that.
+    if (!service.clients.is_cut_off() || context_.scenario.workload.requests[request].until_done)
+      listener_->all_ended(request);
+    return;
+  }
   ended_services_.push_back(request);
   free_soon();
 }
