@@ -55,9 +55,9 @@ std::uint32_t Catalogue::objective(std::string_view name) const {
       "objective"));
 }
 
-ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskChange>& changes) {
-  if (changes.empty()) return base;
-  std::string key = std::to_string(base);
+ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskChange>& changes, bool is_for_job) {
+  if (changes.empty() && !is_for_job) return base;
+  std::string key = std::to_string(base) + (is_for_job ? " job" : "");
   for (const TaskChange& change : changes) {
     fmt::format_to(std::back_inserter(key), "\n{}\n{} {} {}", change.task.text, change.parts.value_or(unlimited),
                    change.time.value_or(-1), fmt::join(change.models, "|"));
@@ -73,12 +73,28 @@ ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskCha
               "task")]);
   }
   varied.prepare(platform_);
+  if (is_for_job) varied.make_gang(platform_);
   varied_size_ += varied.graph.instances.size() + varied.graph.connections.size() +
                   varied.graph.tasks.size() * (10 + platform_.device_types.size());
   if (varied_size_ > 4 * limits::connections)
     throw ValueError("the requests vary their applications in too many ways; give sizes in the input column instead");
-  workload_.applications.push_back(std::move(varied));
-  return variations_[key] = ApplicationId(workload_.applications.size() - 1);
+  const ApplicationId id(workload_.applications.size());
+  variations_[key] = id;
+  ApplicationId& fallback = workload_.applications.emplace_back(std::move(varied)).serving.fallback_id;
+  if (is_for_job && fallback.valid()) fallback = variation(fallback, {}, true);
+  return id;
+}
+
+std::uint32_t Catalogue::handling(Handling handling, std::string_view user) {
+  auto known_user = users_.find(user);
+  if (known_user == users_.end()) {
+    known_user = users_.emplace(user, workload_.users.size()).first;
+    workload_.users.emplace_back(user);
+  }
+  handling.user = known_user->second;
+  const auto [entry, is_new] = handlings_.try_emplace(handling, workload_.handlings.size());
+  if (is_new) workload_.handlings.push_back(handling);
+  return entry->second;
 }
 
 std::vector<Place> Catalogue::usual_sources() const {

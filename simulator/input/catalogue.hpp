@@ -26,8 +26,10 @@ public:
   /// An empty name will do if there is only one application.
   [[nodiscard]] ApplicationId application(std::string_view name) const;
   [[nodiscard]] std::uint32_t objective(std::string_view name) const;
-  /// The application with the changes made. Like changes give the same one.
-  ApplicationId variation(ApplicationId base, const std::vector<TaskChange>& changes);
+  /// The application with the changes made. Like changes give the same one. A job runs it as a gang.
+  ApplicationId variation(ApplicationId base, const std::vector<TaskChange>& changes, bool is_for_job);
+  /// Its number in the workload. The user is given by name.
+  std::uint32_t handling(Handling handling, std::string_view user);
   /// The sites that have none below them.
   [[nodiscard]] std::vector<Place> usual_sources() const;
 
@@ -35,6 +37,8 @@ private:
   const Platform& platform_;
   Workload& workload_;
   std::map<std::string, ApplicationId> variations_;
+  std::map<Handling, std::uint32_t> handlings_{{{}, 0}};
+  std::map<std::string, std::uint32_t, std::less<>> users_{{"", 0}};
   std::size_t varied_size_ = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/instants.hpp"
 #include "core/text.hpp"
+#include "input/tables/request_draws.hpp"
 #include "input/tables/request_table.hpp"
 
 namespace kumosim {
@@ -42,10 +43,12 @@ void look_up_names(RequestSpec& spec, const Catalogue& catalogue, Diagnostics& e
 MixEntry resolve(RequestSpec spec, Catalogue& catalogue, bool applications_are_sound, Diagnostics& errors) {
   MixEntry& entry = spec.entry;
   look_up_names(spec, catalogue, errors);
-  if (entry.base.application.valid() && applications_are_sound && !spec.changes.empty()) {
-    errors.attempt(spec.changes[0].task.where,
-                   [&] { entry.base.application = catalogue.variation(entry.base.application, spec.changes); });
+  if (entry.base.application.valid() && applications_are_sound) {
+    errors.attempt(spec.changes.empty() ? spec.where : spec.changes[0].task.where, [&] {
+      entry.base.application = catalogue.variation(entry.base.application, spec.changes, entry.base.is_job);
+    });
   }
+  entry.base.handling = catalogue.handling(spec.handling.handling, spec.handling.user);
   if (spec.sources.empty()) errors.attempt(spec.where, [&] { entry.sources = catalogue.usual_sources(); });
   for (const Name& name : spec.sources) {
     errors.attempt(name.where, [&] {
@@ -58,9 +61,35 @@ MixEntry resolve(RequestSpec spec, Catalogue& catalogue, bool applications_are_s
   return entry;
 }
 
+void add_table(const RequestFile& file, Catalogue& catalogue, Random random, Reading& reading) {
+  Workload& workload = catalogue.workload();
+  const std::size_t first = workload.requests.size();
+  read_request_table(file, catalogue, reading);
+  for (const Request& row : std::span(workload.requests).subspan(first)) ++workload.stated_mix[row.application];
+  if (reading.errors.count() == 0) redraw_requests(file, catalogue.platform(), random, first, workload);
+}
+
+void add_generated(const Generator& generator, const Platform& platform, Random random, Workload& workload) {
+  generate_requests(generator, platform, random, workload.requests);
+  const auto weight_of = [&](const MixEntry& entry) { return generator.in_turn ? 1 : entry.weight; };
+  double weights = 0;
+  for (const MixEntry& entry : generator.mix) weights += weight_of(entry);
+  for (const MixEntry& entry : generator.mix)
+    workload.stated_mix[entry.base.application] += expected_count(generator) * weight_of(entry) / weights;
+}
+
+void foresee_overruns(Workload& workload) {
+  for (Request& request : workload.requests) {
+    if (workload.handling_of(request).overrun != Overrun::foreseen) continue;
+    if (request.is_job) request.estimate = std::max(request.estimate, request.run_time());
+    if (!request.until_done) request.estimate = std::max(request.estimate, request.lifetime);
+  }
+}
+
 void check_that_it_ends(const Workload& workload, const SimulationSettings& settings, Diagnostics& errors) {
   std::vector<bool> reported(workload.declared);
   for (const Request& request : workload.requests) {
+    if (request.is_job) continue;
     const Application& application = workload.application_of(request);
     const InvocationPlan& plan = application.load.invocations;
     const bool invoked = plan.kind != InvocationPlan::Kind::none;
@@ -91,7 +120,7 @@ void number_requests(Workload& workload) {
   std::vector<std::string> own_ids(workload.own_ids.empty() ? 0 : workload.requests.size());
   for (std::size_t id = 0; id < workload.requests.size(); ++id) {
     Request& request = workload.requests[id];
-    if (request.id.valid()) own_ids[id] = std::move(workload.own_ids[request.id]);
+    if (request.id.valid()) own_ids[id] = workload.own_ids[request.id];
     request.id = RequestId(id);
   }
   workload.own_ids = std::move(own_ids);
@@ -111,10 +140,12 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
       stream.generator.mix.push_back(resolve(kind, catalogue, applications_are_sound, errors));
     stream.generator.until = std::min(stream.generator.until, settings.duration);
     errors.attempt(stream.where, [&] {
-      if (!stream.file.empty()) read_request_table(stream.file, stream.date_order, catalogue, reading);
-      if (stream.file.empty() && errors.count() == 0)
-        generate_requests(stream.generator, platform, Random(settings.seed, "requests").child(index),
-                          workload.requests);
+      const Random random = Random(settings.seed, "requests").child(index);
+      if (!stream.file.path.empty()) {
+        add_table(stream.file, catalogue, random, reading);
+      } else if (errors.count() == 0) {
+        add_generated(stream.generator, platform, random, workload);
+      }
     });
   }
   if (const std::size_t late = std::erase_if(
@@ -127,6 +158,7 @@ Workload build_workload(WorkloadSpec spec, const Platform& platform, const Simul
     std::ranges::stable_sort(workload.requests, {}, &Request::arrival);
   number_requests(workload);
   give_traced_inputs(workload);
+  foresee_overruns(workload);
   for (const WorkloadSpec::Move& move : spec.source_moves) {
     SourceMove& resolved = workload.source_moves.emplace_back(SourceMove{move.time, {}, {}});
     errors.attempt(move.from.where, [&] { resolved.from = find_place(platform, move.from.text); });

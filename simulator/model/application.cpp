@@ -54,4 +54,20 @@ void Application::prepare(const Platform& platform) {
   }
 }
 
+void Application::make_gang(const Platform& platform) {
+  graph.is_gang = true;
+  graph.repeats.clear();
+  load = {};
+  for (Flow& flow : graph.flows) flow.size = {};
+  for (Task& task : graph.tasks) {
+    task.rounds = 1;
+    task.batch = {};
+    task.on_every_node &= !task.spare;
+    if (task.spare) task.parts = 0;
+    // A task's input is divided among its parts.
+    for (Variant& variant : task.variants) variant.time = {{}, static_cast<double>(task.parts)};
+  }
+  prepare(platform);
+}
+
 }  // namespace kumosim

@@ -37,11 +37,18 @@ struct Application {
   /// Looks up names and derives the rest. Throws InputError for unknown names and cycles.
   void prepare(const Platform& platform);
 
+  /// Turns it into what a job runs: each task works for as many seconds as the input, on a device of speed 1.
+  void make_gang(const Platform& platform);
+
   /// Whether a task that follows no other may run at a site.
   [[nodiscard]] bool allows(const Task& task, std::size_t replica, SiteId source, SiteId site) const {
     if (task.at_source) return site == source;
     if (task.sites) return task.sites->contains(site);
     return serving.replica_sites.empty() || serving.replica_sites[replica].contains(site);
+  }
+  /// Of the work. Only one replica serves each invocation, but all work on a job.
+  [[nodiscard]] double share_of_a_replica() const {
+    return graph.is_gang ? 1 : 1 / static_cast<double>(serving.replicas);
   }
   /// In all replicas.
   [[nodiscard]] std::size_t instance_count() const { return serving.replicas * graph.instances.size(); }

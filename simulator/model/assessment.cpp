@@ -62,13 +62,22 @@ void Assessment::add_metrics(const Replica& replica, const Surroundings& surroun
   metrics_.overload = std::max(metrics_.overload, static_cast<float>(prediction.overload));
   metrics_.is_estimate |= prediction.is_estimate || differs_from_others;
   for_each_binding(graph, replica, [&](const Task& task, const Binding& binding) {
-    // Only one replica serves each invocation.
-    metrics_.energy += energy_of(platform_, task, binding, input_) / static_cast<double>(application_.serving.replicas);
+    metrics_.energy += energy_of(platform_, task, binding, input_) * application_.share_of_a_replica();
+  });
+}
+
+/// Each task of a job runs all the time.
+void Assessment::offer_presence(const Replica& replica) {
+  for_each_binding(application_.graph, replica, [&](const Task& task, const Binding& binding) {
+    if (platform_.type_of(binding.device).sharing == Sharing::reserved) return;
+    const double load = demand_of(platform_, task, binding).load;
+    claims_.push_back({ResourceIds::gauges_of(binding.device).presence, gauge_amount(load)});
   });
 }
 
 void Assessment::offer_load(const Replica& replica) {
   const TaskGraph& graph = application_.graph;
+  if (graph.is_gang) return offer_presence(replica);
   const bool has_rate = plan_.rate() > 0;
   const double pace =
       pace_of(plan_, application_.serving, has_rate ? 0 : uncontended_time(platform_, graph, replica, input_));

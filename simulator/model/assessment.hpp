@@ -22,7 +22,7 @@ public:
         application_(workload.application_of(request)),
         plan_(workload.invocations_of(request)),
         input_(request.mean_input(application_)),
-        offers_load_(plan_.kind != InvocationPlan::Kind::none && !request.is_done),
+        offers_load_(request.is_job || (plan_.kind != InvocationPlan::Kind::none && !request.is_done)),
         input_varies_(plan_.sized_share > 0 || (request.input < 0 && !application_.load.input.is_constant())) {}
 
   void add_claims(const Replica& replica);
@@ -49,6 +49,7 @@ public:
 private:
   void claim_circuit(const Replica& replica, const HeldCircuit& circuit);
   void offer_load(const Replica& replica);
+  void offer_presence(const Replica& replica);
 
   const Platform& platform_;
   const Application& application_;

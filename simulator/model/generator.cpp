@@ -79,9 +79,9 @@ Request draw_request(const Generator& generator, const MixEntry& entry, const Pl
     }
   }
   Random times = random.child(lifetime);
-  request.lifetime = entry.lifetime.draw(times);
-  if (request.lifetime != infinity && request.estimate == infinity)
-    request.estimate = request.lifetime * entry.estimate_factor.draw(times);
+  const double length = entry.lifetime.draw(times);
+  (request.is_job ? request.input : request.lifetime) = length;
+  if (length != infinity && request.estimate == infinity) request.estimate = length * entry.estimate_factor.draw(times);
   return request;
 }
 
@@ -92,14 +92,19 @@ std::uint32_t usual_objective(const Request& request) {
                                                                                 : Request::minimize_response_time;
 }
 
+double expected_count(const Generator& generator) {
+  const DailyCurve curve(generator.daily_curve);
+  const double even_until = generator.until == infinity ? infinity : curve.even_time(generator.until);
+  const double span = std::max(0.0, even_until - curve.even_time(generator.start));
+  return std::min(static_cast<double>(generator.count),
+                  generator.gap.mean() > 0 ? span / generator.gap.mean() : infinity);
+}
+
 void generate_requests(const Generator& generator, const Platform& platform, Random random,
                        std::vector<Request>& requests) {
   const DailyCurve curve(generator.daily_curve);
   const double even_start = curve.even_time(generator.start);
-  const double even_until = generator.until == infinity ? infinity : curve.even_time(generator.until);
-  const double in_time = generator.gap.mean() > 0 ? (even_until - even_start) / generator.gap.mean() : infinity;
-  if (std::min(static_cast<double>(generator.count), in_time) + static_cast<double>(requests.size()) >
-      limits::requests) {
+  if (expected_count(generator) + static_cast<double>(requests.size()) > limits::requests) {
     throw ValueError(
         fmt::format("this makes more than the limit of {} requests; give a smaller count or until", limits::requests));
   }

@@ -18,8 +18,8 @@ struct MixEntry {
   std::vector<Limits> limits;             ///< one is drawn
   std::vector<std::uint32_t> objectives;  ///< one is drawn; empty to let the limits decide
   std::vector<Place> sources;
-  std::size_t pin_above = unlimited;  ///< pins the request this many uplinks above its source
-  Distribution lifetime = Distribution::constant(infinity);
+  std::size_t pin_above = unlimited;                         ///< pins the request this many uplinks above its source
+  Distribution lifetime = Distribution::constant(infinity);  ///< or a job's run time
   Distribution estimate_factor = Distribution::constant(1);
 };
 
@@ -32,6 +32,9 @@ struct Generator {
   bool in_turn = false;             ///< take sources and kinds in order, not at random
   std::vector<MixEntry> mix;
 };
+
+/// How many requests it makes, on average.
+double expected_count(const Generator& generator);
 
 /// Appends the generator's requests. Throws ValueError if they are more than the limit.
 void generate_requests(const Generator& generator, const Platform& platform, Random random,

@@ -66,4 +66,30 @@ double reload_time(const Platform& platform, const Replica& after, const Replica
   return time;
 }
 
+double pace_of(const Platform& platform, const Placement& placement) {
+  double pace = infinity;
+  for (const Replica& replica : placement.replicas) {
+    for (const Binding& binding : replica.bindings) pace = std::min(pace, platform.type_of(binding.device).speed);
+  }
+  return pace;
+}
+
+double loading_of(const Platform& platform, const TaskGraph& graph, const Placement& placement) {
+  double longest = 0;
+  for (const Replica& replica : placement.replicas) {
+    for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
+      const Binding& binding = replica.bindings[instance];
+      const DeviceType& device = platform.type_of(binding.device);
+      const double of_task = graph.task_of(instance).variants[binding.variant].load_time;
+      longest = std::max(longest, device.clear_time + device.load_time + of_task);
+    }
+  }
+  return longest;
+}
+
+double expected_stay(const Platform& platform, const TaskGraph& graph, const Placement& placement, double estimate) {
+  if (!graph.is_gang) return estimate;
+  return loading_of(platform, graph, placement) + estimate / pace_of(platform, placement);
+}
+
 }  // namespace kumosim

@@ -82,4 +82,11 @@ inline bool is_shared_connection(const Platform& platform, const TaskGraph& grap
 /// How long the devices that `after` newly uses take to be cleared and loaded.
 double reload_time(const Platform& platform, const Replica& after, const Replica& before);
 
+/// The speed at which a job goes: that of its slowest device.
+double pace_of(const Platform& platform, const Placement& placement);
+/// How long a job's devices take before it begins to work.
+double loading_of(const Platform& platform, const TaskGraph& graph, const Placement& placement);
+/// How long a request that starts there is expected to stay.
+double expected_stay(const Platform& platform, const TaskGraph& graph, const Placement& placement, double estimate);
+
 }  // namespace kumosim

@@ -27,6 +27,7 @@ public:
   Prediction run() {
     result_.is_estimate = graph_.is_random || plan_.has_origins();
     for (std::size_t instance = 0; instance < graph_.instances.size(); ++instance) add_task(instance);
+    if (graph_.is_gang) return slowest_task();
     for (std::size_t connection = 0; connection < graph_.connections.size(); ++connection) add_transfer(connection);
     if (has_shared_transfers_) spread_waves();
     if (graph_.has_branches && shared_steps_ > 1) find_parts();
@@ -51,6 +52,15 @@ private:
     result_.overload = std::max(result_.overload, queueing.overload);
     result_.is_estimate |= queueing.has_others || queueing.overload > 0;
     has_queueing_ |= queueing.stretch > 1;
+  }
+
+  Prediction slowest_task() {
+    for (const Step& step : steps_) {
+      result_.unqueued = std::max(result_.unqueued, step.busy);
+      result_.response_time = std::max(result_.response_time, step.busy * step.stretch);
+    }
+    result_.is_estimate |= shared_steps_ > 1;
+    return result_;
   }
 
   void add_task(std::size_t instance) {

@@ -104,6 +104,7 @@ struct TaskGraph {
   std::vector<Task> tasks;
   std::vector<Flow> flows;
   std::vector<Repeat> repeats;
+  bool is_gang = false;  ///< its tasks all work side by side, as a job's do, and its flows carry nothing
 
   // Set by prepare(). Instances are in an order in which data flows forward. Connections are sorted by sender, the
   // source first, and those of collectives follow.

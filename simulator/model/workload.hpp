@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -60,22 +61,37 @@ constexpr double time_ratio(const Metrics& above, const Metrics& below) {
 using RequestShape =
     std::tuple<std::size_t, std::size_t, std::size_t, std::size_t, std::size_t, double, double, double, bool>;
 
+/// What becomes of a request that outlasts its estimate.
+enum class Overrun : std::uint8_t { continues, killed, foreseen };
+
+/// How queues and failures treat a request. Many share one.
+struct Handling {
+  double priority = 0;
+  double checkpoint = infinity;  ///< the seconds of work from one to the next
+  std::uint32_t user = 0;        ///< in Workload::users
+  Overrun overrun = Overrun::continues;
+
+  auto operator<=>(const Handling&) const = default;
+};
+
 struct Request {
   enum : std::uint32_t { minimize_response_time, minimize_price };
 
   RequestId id;
   ApplicationId application;
   std::uint32_t objective = minimize_response_time;  ///< in Workload::objectives
-  bool until_done = false;                           ///< it leaves when its invocations have ended
+  std::uint32_t handling = 0;                        ///< in Workload::handlings
+  bool is_job = false;                               ///< it has work of its own, and is not invoked
+  bool until_done = false;                           ///< it leaves when that work or its invocations have ended
   bool is_done = false;                              ///< they have, so that it offers no more load
   Place source;
   Place pin;
   double arrival = 0;
   double lifetime = infinity;
-  double estimate = infinity;  ///< of the lifetime, for backfilling
+  double estimate = infinity;  ///< of the lifetime or the run time, for backfilling
   double max_response_time = infinity;
   double max_price = infinity;
-  double input = -1;         ///< negative to use the application's
+  double input = -1;         ///< negative to use the application's; a job's is its run time
   double traced_input = -1;  ///< the mean over its invocations, if a trace gives their sizes
 
   [[nodiscard]] bool accepts(const Metrics& metrics) const {
@@ -85,6 +101,14 @@ struct Request {
   [[nodiscard]] RequestShape shape() const {
     return {application,       source.site, source.node,   pin.site, pin.node,
             max_response_time, max_price,   known_input(), is_done};
+  }
+  /// Of a job, on devices of speed 1.
+  [[nodiscard]] double run_time() const { return input; }
+  /// One that fits wherever this does, and that stands for all jobs that differ only in their run time.
+  [[nodiscard]] Request per_second() const {
+    Request twin = *this;
+    if (is_job && max_response_time == infinity) twin.input = 1;
+    return twin;
   }
   /// Negative if it is that of the application as which it runs.
   [[nodiscard]] double known_input() const { return traced_input >= 0 ? traced_input : input; }
@@ -107,7 +131,12 @@ struct Workload {
   std::vector<Request> requests;     ///< in order of arrival
   std::vector<std::string> own_ids;  ///< by request, what its table called it; empty if no table did
   std::vector<SourceMove> source_moves;
+  std::vector<Handling> handlings{{}};
+  std::vector<std::string> users{""};
+  /// How many requests for each application the streams' mixes and tables promise, before anything is drawn.
+  std::map<ApplicationId, double> stated_mix;
 
+  [[nodiscard]] const Handling& handling_of(const Request& request) const { return handlings[request.handling]; }
   [[nodiscard]] const Application& application_of(const Request& request) const {
     return applications[request.application];
   }

@@ -75,7 +75,8 @@ bool Mapping::fits(std::size_t instance, DeviceId device) const {
 /// Without a rate, it is taken to run all the time.
 double Mapping::load_of(std::size_t instance, DeviceId device) const {
   const InvocationPlan& plan = context_.plan;
-  if (platform().type_of(device).sharing == Sharing::reserved || plan.kind == InvocationPlan::Kind::none) return 0;
+  const bool has_work = request().is_job || plan.kind != InvocationPlan::Kind::none;
+  if (platform().type_of(device).sharing == Sharing::reserved || !has_work) return 0;
   if (plan.rate() == 0) return demand(instance, device).load;
   return pace_of(plan, application().serving, 0) *
          device_seconds(platform(), application(), plan, application().task_of(instance),

@@ -138,12 +138,14 @@ public:
 private:
   class PoolScan;
   struct Remembered;
+  struct Recalled;
 
   std::vector<Placement> scan_pools(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
                                     std::vector<Obstacle>* obstacles) const;
   [[nodiscard]] std::optional<Placement> best_pool(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
                                                    const Objective& objective, std::uint32_t most_hops) const;
-  [[nodiscard]] const Remembered& recall(const Request& request) const;
+  [[nodiscard]] Recalled recall(const Request& request) const;
+  [[nodiscard]] const Remembered& remember(const Request& request) const;
   [[nodiscard]] bool has_few_sites(const Request& request) const {
     return request.pin.site.valid() || !router_.reaches_anywhere();
   }

@@ -5,10 +5,30 @@
 #include "policy/search/search.hpp"
 
 namespace kumosim {
+namespace {
+
+/// A job's metrics, from those of one second of it.
+Metrics stretched(Metrics metrics, double seconds) {
+  metrics.response_time *= seconds;
+  metrics.energy *= seconds;
+  return metrics;
+}
+
+}  // namespace
 
 std::shared_ptr<Planner::Memory> Planner::new_memory() { return std::make_shared<Memory>(); }
 
-const Planner::Remembered& Planner::recall(const Request& request) const {
+Planner::Recalled Planner::recall(const Request& request) const {
+  const Metrics& weights = workload_.objectives[request.objective].weights;
+  const bool weighs_price_against_length = weights.price > 0 && weights.response_time + weights.energy > 0;
+  const bool is_scalable = request.is_job && request.max_response_time == infinity && !weighs_price_against_length;
+  const Remembered& entry = remember(is_scalable ? request.per_second() : request);
+  Recalled recalled{entry.metrics, entry.site, entry.pick, entry.is_cut_short};
+  if (is_scalable && entry.metrics) recalled.metrics = stretched(*entry.metrics, request.run_time());
+  return recalled;
+}
+
+const Planner::Remembered& Planner::remember(const Request& request) const {
   constexpr std::size_t most_remembered = 1'000'000;
   Memory& memory = *policies_.memory;
   const Memory::Key key{request.shape(), request.objective, &workload_.invocations_of(request)};
@@ -56,22 +76,25 @@ Planner::Offers Planner::offers(const Request& request) const {
                          is_free(*platform_.links[site.uplink].type);
   const auto [entry, is_new] = policies_.memory->offers.try_emplace(
       {request.application, passes_on ? platform_.sites.size() + site.parent : request.source.site, request.source.node,
-       request.pin.site, request.pin.node, request.known_input(), request.is_done, &workload_.invocations_of(request)});
+       request.pin.site, request.pin.node, request.is_job ? 1 : request.known_input(), request.is_done,
+       &workload_.invocations_of(request)});
   if (is_new) {
     Request unlimited_request = request;
     unlimited_request.max_price = infinity;
     unlimited_request.max_response_time = infinity;
-    entry->second = find_offers(unlimited_request);
+    entry->second = find_offers(unlimited_request.per_second());
   }
   Offers accepted;
-  std::ranges::copy_if(entry->second, std::back_inserter(accepted),
-                       [&](const Offer& offer) { return request.accepts(offer.metrics); });
+  for (Offer offer : entry->second) {
+    if (request.is_job) offer.metrics = stretched(offer.metrics, request.run_time());
+    if (request.accepts(offer.metrics)) accepted.push_back(offer);
+  }
   return accepted;
 }
 
 Planner::Alone Planner::alone(const Request& request) const {
   if (workload_.application_of(request).instance_count() > 1 || !has_few_sites(request)) {
-    const Remembered& entry = recall(request);
+    const Recalled entry = recall(request);
     return {entry.metrics, entry.is_cut_short};
   }
   const Objective& objective = workload_.objectives[request.objective];

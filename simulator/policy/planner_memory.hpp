@@ -15,6 +15,14 @@ struct Planner::Remembered {
   bool is_cut_short = false;
 };
 
+/// The same for a request that need only be like the one that was remembered.
+struct Planner::Recalled {
+  std::optional<Metrics> metrics;
+  SiteId site;
+  const std::vector<TaskOption>& pick;
+  bool is_cut_short = false;
+};
+
 struct Planner::Memory {
   using Key = std::tuple<RequestShape, std::uint32_t, const InvocationPlan*>;
   using OfferKey =

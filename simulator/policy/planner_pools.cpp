@@ -67,7 +67,8 @@ private:
     if (objective_ == nullptr) return true;
     const TaskGraph& graph = application_.graph;
     const double input = request_.mean_input(application_);
-    const double trips = (graph.source_outputs > 0 ? 1 : 0) + (graph.instances[0].outputs > 0 ? 1 : 0);
+    const double trips =
+        graph.is_gang ? 0 : (graph.source_outputs > 0 ? 1 : 0) + (graph.instances[0].outputs > 0 ? 1 : 0);
     const Metrics least{(task_.spare ? 0 : mean_task_time(platform_, task_, binding, input)) + trips * site.latency,
                         platform_.type_of(binding.device).price * demand_of(platform_, task_, binding).fraction,
                         objective_->weights.energy > 0 ? energy_of(platform_, task_, binding, input) : 0};

@@ -62,7 +62,7 @@ Router::Sites Planner::sites_for(const Request& request) const {
 
 std::optional<Placement> Planner::as_if_alone(const Request& request, const Ledger& ledger) const {
   if (has_few_sites(request)) return {};  // they are quicker to scan
-  const Remembered& alone = recall(request);
+  const Recalled alone = recall(request);
   if (!alone.metrics) return {};
   const Objective& objective = workload_.objectives[request.objective];
   Request pinned = request;
@@ -86,7 +86,7 @@ Best Planner::best(const Request& request, const Ledger& ledger, const Vacancy* 
   const Choices choices(*this, request, ledger, vacancy, objective);
   Search search(choices, objective, wishes);
   if (is_usual && !workload_.application_of(request).serving.one_site && count_picks(choices.anywhere()) > 1) {
-    const Remembered& alone = recall(request);
+    const Recalled alone = recall(request);
     if (!alone.metrics && !alone.is_cut_short) return {};
     if (alone.metrics && search.matches(alone.pick, *alone.metrics)) {
       Best best = search.result();

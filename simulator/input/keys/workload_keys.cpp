@@ -40,6 +40,7 @@ void declare_task_change(Value& value, TaskChange& change) {
 
 void declare_lifetime(Value& value, MixEntry& entry) {
   entry.lifetime = {};
+  entry.base.is_job = false;
   entry.base.until_done = false;
   bool stays = false;
   value.scalar({"`until-done`", "", {}}, [&](const std::string& text) {
@@ -51,6 +52,30 @@ void declare_lifetime(Value& value, MixEntry& entry) {
   } else {
     value.distribution(entry.lifetime, Unit::time);
   }
+}
+
+void declare_run_time(Value& value, MixEntry& entry) {
+  entry.lifetime = {};
+  entry.base.is_job = true;
+  entry.base.until_done = true;
+  value.distribution(entry.lifetime, Unit::time);
+}
+
+void declare_handling(Value& value, HandlingSpec& spec) {
+  Handling& handling = spec.handling;
+  value.key(
+      "priority", "Higher comes first, if the queue's `order` or `preempt` asks for it. It may be negative.",
+      [&](Value& number) {
+        number.scalar({"number", "0", {}}, [&](const std::string& text) { handling.priority = parse_number(text); });
+      });
+  value.key("user", "Whose it is, for `fair-share`.", spec.user);
+  value.key("checkpoint", "A job saves its work each time that it has done this much more of its `run_time`.",
+            handling.checkpoint, Unit::time);
+  value.choice(
+      "overrun",
+      "If it outlasts its `estimate`, it `continues` or is `killed`. `foreseen` raises such an estimate to the "
+      "true time.",
+      handling.overrun, overrun_names());
 }
 
 void declare_request(Value& value, RequestSpec& request) {
@@ -71,9 +96,18 @@ void declare_request(Value& value, RequestSpec& request) {
             "`response_time`, `price`, `energy` or one of `objectives`; of several, one is drawn. Default: the metric "
             "without a limit; either if both have one; else response time.",
             afresh(request.objectives, [&](Value& names) { names.plain(request.objectives); }));
-  value.key("lifetime", "From its placement; `until-done` to leave when its invocations have ended. Default: it stays.",
-            [&](Value& lifetime) { declare_lifetime(lifetime, entry); });
-  value.key("estimate", "The lifetime that backfilling expects. Default: the true one times `estimate_factor`.",
+  const bool is_lease = value.key(
+      "lifetime", "From its placement; `until-done` to leave when its invocations have ended. Default: it stays.",
+      [&](Value& lifetime) { declare_lifetime(lifetime, entry); });
+  const bool is_job =
+      value.key("run_time", "Makes it a [job](clusters.md#jobs) that works this long on devices of speed 1.",
+                [&](Value& run_time) { declare_run_time(run_time, entry); });
+  value.check([=] {
+    if (is_lease && is_job) throw ValueError("give either lifetime or run_time");
+  });
+  declare_handling(value, request.handling);
+  value.key("estimate",
+            "The lifetime or run time that backfilling expects. Default: the true one times `estimate_factor`.",
             entry.base.estimate, Unit::time);
   value.key("estimate_factor", "How far users overestimate.", entry.estimate_factor, Unit::number);
   value.key("pin", "The site or node at which it must run.", request.pin);
@@ -95,12 +129,28 @@ void declare_daily_curve(Value& value, std::vector<double>& curve) {
   });
 }
 
+void declare_request_file(Value& value, RequestFile& file) {
+  value.key("shuffle", "With `file`: its rows trade their times of arrival at random.", file.shuffle);
+  value.key("speed_up", "With `file`: its requests arrive so many times as fast.",
+            [&](Value& factor) { factor.positive(file.speed_up, Unit::number); });
+  value.key(
+      "demand",
+      "With `file`: its requests all come at the start and stay. Rows are left out or copied at random until they "
+      "ask for this share of the kind of device that they want most.",
+      file.demand, Unit::fraction);
+  if (!value.describing()) declare_handling(value, file.handling);
+}
+
 void declare_stream(Value& value, StreamSpec& stream) {
   Generator& generator = stream.generator;
   stream.where = value.where();
   const bool from_file =
-      value.key("file", "A CSV file of requests, in place of all keys but `date_order`.", stream.file);
-  declare_date_order(value, stream.date_order);
+      value.key("file",
+                "A CSV file of requests, in place of the keys from `count` on. Only `priority`, `user`, "
+                "`checkpoint` and `overrun` may stand beside it, for what its cells leave open.",
+                stream.file.path);
+  declare_date_order(value, stream.file.date_order);
+  if (from_file || value.describing()) declare_request_file(value, stream.file);
   if (from_file) return;
   const bool counted = value.key(
       "count", "How many. Default: 1 without a gap; else as many as `until` or the duration allows.", generator.count);
@@ -125,6 +175,11 @@ void declare_stream(Value& value, StreamSpec& stream) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& overrun_names() {
+  static const std::vector<std::string> names{"continues", "killed", "foreseen"};
+  return names;
+}
 
 void declare_weights(Value& value, Metrics& weights) {
   weights = {};

@@ -8,6 +8,11 @@
 
 namespace kumosim {
 
+struct HandlingSpec {
+  Handling handling;
+  std::string user;
+};
+
 /// A kind of request as written, before its names are looked up.
 struct RequestSpec {
   MixEntry entry;
@@ -15,14 +20,24 @@ struct RequestSpec {
   std::vector<Name> sources;
   std::vector<Name> objectives;
   Name pin;
+  HandlingSpec handling;
   std::vector<TaskChange> changes;
   Location where;
 };
 
+/// A file of requests, and what is made of its rows.
+struct RequestFile {
+  std::filesystem::path path;
+  DateOrder date_order = DateOrder::unknown;
+  HandlingSpec handling;  ///< for what its cells leave open
+  bool shuffle = false;
+  double speed_up = 1;
+  double demand = infinity;  ///< to which it is cut or inflated; infinite to leave it as it is
+};
+
 /// A file of requests, or a generator of them.
 struct StreamSpec {
-  std::filesystem::path file;
-  DateOrder date_order = DateOrder::unknown;
+  RequestFile file;
   Generator generator;
   std::vector<RequestSpec> mix;
   Location where;
@@ -41,6 +56,9 @@ struct WorkloadSpec {
   std::vector<StreamSpec> streams;
   std::vector<Move> source_moves;
 };
+
+/// The words for Overrun.
+const std::vector<std::string>& overrun_names();
 
 void declare_workload(Value& value, WorkloadSpec& workload);
 /// The keys `response_time`, `price` and `energy`.

@@ -31,10 +31,11 @@ struct TaskColumns {
 
 class RequestTable {
 public:
-  RequestTable(const fs::path& path, DateOrder order, Catalogue& catalogue)
-      : catalogue_(catalogue),
-        table_(path, arrival_names(), catalogue.platform().spec->currency),
-        clock_(table_, arrival_, order) {
+  RequestTable(const RequestFile& file, Catalogue& catalogue)
+      : file_(file),
+        catalogue_(catalogue),
+        table_(file.path, arrival_names(), catalogue.platform().spec->currency),
+        clock_(table_, arrival_, file.date_order) {
     for (std::size_t i = 0; i < catalogue.workload().declared; ++i) {
       for (const Task& task : catalogue.workload().applications[i].graph.tasks) add_task_columns(task.name.text);
     }
@@ -115,11 +116,35 @@ private:
     return changes;
   }
 
+  /// Under a stated demand, all come at the start and stay.
+  void read_times(Request& request) {
+    request.input = table_.quantity(input_).value_or(-1);
+    if (file_.demand != infinity) return;
+    request.arrival = clock_.read();
+    const std::optional<double> run_time = table_.quantity(run_time_);
+    if (run_time && !table_.text(lifetime_).empty()) table_.fail(run_time_, "give either a lifetime or a run time");
+    request.is_job = run_time.has_value();
+    request.until_done =
+        request.is_job || (table_.text(lifetime_).size() == 10 && keyword(table_.text(lifetime_)) == "until_done");
+    if (run_time) request.input = *run_time;
+    if (!request.until_done) request.lifetime = table_.quantity(lifetime_).value_or(infinity);
+    request.estimate = table_.quantity(estimate_).value_or(run_time.value_or(request.lifetime));
+  }
+
+  [[nodiscard]] std::uint32_t read_handling() const {
+    Handling handling = file_.handling.handling;
+    handling.priority = table_.signed_number(priority_).value_or(handling.priority);
+    handling.checkpoint = table_.quantity(checkpoint_).value_or(handling.checkpoint);
+    const std::string_view user = table_.text(user_);
+    return catalogue_.handling(handling, user.empty() ? file_.handling.user : user);
+  }
+
   Request read_row() {
     Request request;
-    request.arrival = clock_.read();
+    read_times(request);
+    request.handling = read_handling();
     request.application = in(application_, [&](std::string_view name) {
-      return catalogue_.variation(catalogue_.application(name), task_changes());
+      return catalogue_.variation(catalogue_.application(name), task_changes(), request.is_job);
     });
     request.source = source_ ? place(source_) : only_source_;
     if (!table_.text(pin_).empty()) request.pin = place(pin_);
@@ -128,10 +153,6 @@ private:
     request.objective = in(minimize_, [&](std::string_view name) {
       return name.empty() ? usual_objective(request) : catalogue_.objective(name);
     });
-    request.until_done = table_.text(lifetime_).size() == 10 && keyword(table_.text(lifetime_)) == "until_done";
-    if (!request.until_done) request.lifetime = table_.quantity(lifetime_).value_or(infinity);
-    request.estimate = table_.quantity(estimate_).value_or(request.lifetime);
-    request.input = table_.quantity(input_).value_or(-1);
     if (!table_.text(id_).empty()) {
       // Until the requests are numbered, this is where its own id is.
       std::vector<std::string>& own_ids = catalogue_.workload().own_ids;
@@ -141,6 +162,7 @@ private:
     return request;
   }
 
+  const RequestFile& file_;
   Catalogue& catalogue_;
   Table table_;
   Column arrival_ = table_.require(arrival_names(), Unit::time);
@@ -151,6 +173,10 @@ private:
   Column max_price_ = table_.find({"max_price"}, Unit::price);
   Column minimize_ = table_.find({"minimize", "minimise"});
   Column lifetime_ = table_.find({"lifetime", "duration"}, Unit::time);
+  Column run_time_ = table_.find({"run_time", "runtime"}, Unit::time);
+  Column checkpoint_ = table_.find({"checkpoint"}, Unit::time);
+  Column priority_ = table_.find({"priority"});
+  Column user_ = table_.find({"user"});
   Column estimate_ = table_.find({"estimate"}, Unit::time);
   Column input_ = table_.find({"input"}, Unit::size);
   Column id_ = table_.find({"id", "request", "name", "request_id", "job_id"});
@@ -161,8 +187,8 @@ private:
 
 }  // namespace
 
-void read_request_table(const fs::path& path, DateOrder order, Catalogue& catalogue, Reading& reading) {
-  RequestTable(path, order, catalogue).read(reading);
+void read_request_table(const RequestFile& file, Catalogue& catalogue, Reading& reading) {
+  RequestTable(file, catalogue).read(reading);
 }
 
 }  // namespace kumosim

@@ -250,6 +250,15 @@ std::optional<double> Table::quantity(const Column& column) const {
   }
 }
 
+std::optional<double> Table::signed_number(const Column& column) const {
+  if (text(column).empty()) return {};
+  try {
+    return parse_number(trim(with_plain_characters(text(column))), mark_);
+  } catch (const ValueError& failure) {
+    fail(column, failure.what());
+  }
+}
+
 double Table::required_quantity(const Column& column) const {
   const std::optional<double> value = quantity(column);
   if (!value) fail(column, "has no value");

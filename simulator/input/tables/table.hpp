@@ -38,6 +38,8 @@ public:
   /// Empty if the column or the cell is missing, or the cell says so, as "N/A".
   [[nodiscard]] std::string_view text(const Column& column) const;
   [[nodiscard]] std::optional<double> quantity(const Column& column) const;
+  /// A plain number, which may be negative.
+  [[nodiscard]] std::optional<double> signed_number(const Column& column) const;
   [[nodiscard]] double required_quantity(const Column& column) const;
   [[nodiscard]] Location where(const Column& column) const {
     return file_.at(row_ != nullptr ? row_->line : header_line_, column.index + 1);

@@ -18,7 +18,7 @@ TaskOption Choices::option_on(const Task& task, const Router::Reachable& site, s
   option.pools = {pool};
   option.least.price = parts * platform_.type_of(binding.device).price * demand_of(platform_, task, binding).fraction;
   if (task.spare) return option;
-  option.least.energy = parts * energy_of(platform_, task, binding, input_) / replicas;
+  option.least.energy = parts * energy_of(platform_, task, binding, input_) * application_.share_of_a_replica();
   const Batched batch = batched(task.batch, plan, application_.serving);
   option.least.response_time =
       static_cast<double>(task.rounds) * (batch.wait + batch_time(platform_, task, binding, input_, batch));

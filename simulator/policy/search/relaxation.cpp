@@ -82,7 +82,7 @@ private:
   void add_edge(const Hop& hop, std::size_t first_unit) {
     const auto from = static_cast<std::uint32_t>(hop.from ? first_unit + *hop.from + 1 : 0);
     const auto to = static_cast<std::uint32_t>(hop.to ? first_unit + *hop.to + 1 : menu_.size() + 1);
-    Selection::Edge edge{from, to, true, {}};
+    Selection::Edge edge{from, to, !choices_.application().graph.is_gang, {}};
     for (const TaskOption* sender : places_[from]) {
       for (const TaskOption* receiver : places_[to]) edge.crossings.push_back(crossing(hop, sender, receiver));
     }

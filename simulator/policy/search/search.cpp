@@ -34,6 +34,7 @@ public:
       all_.energy += least.energy;
     }
     std::vector<Hop> hops = hops_of(choices);
+    if (choices.application().graph.is_gang) hops.clear();
     std::ranges::sort(hops, {}, &Hop::from);
     for (std::size_t first = 0; first < menu.size(); ++first) {
       if (choices.task_of(first).first_instance != 0) continue;

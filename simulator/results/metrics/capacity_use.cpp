@@ -1,3 +1,4 @@
+#include "model/stock.hpp"
 #include "results/summary.hpp"
 
 namespace kumosim {
@@ -10,9 +11,8 @@ void add_kind(const Finished& run, const std::string& kind, Summary& summary) {
   for (std::size_t id = 0; id < run.platform().devices.size(); ++id) {
     const DeviceType& type = run.platform().type_of(DeviceId(id));
     if (type.kind != kind) continue;
-    // CPUs count by their cores, and other devices one each.
-    const bool by_cores = kind == "cpu" && type.capacity[cores] > 0;
-    const double weight = by_cores ? static_cast<double>(type.capacity[cores]) / whole : 1;
+    const bool by_cores = Stock::counts_cores(type);
+    const double weight = Stock::size_of(type);
     allocated += weight * (by_cores ? run.recorded.reservations.of(ResourceIds::of(DeviceId(id), cores))
                                     : run.recorded.reservations.of(DeviceId(id)))
                               .mean;
