@@ -53,7 +53,9 @@ std::size_t most_admissible(const Scenario& scenario) {
     ++admitted;
     const bool stays =
         !request.until_done && request.arrival + request.lifetime > request.arrival && scenario.failures.empty();
-    if (stays && !may_escape && !scenario.policies.queue->lets_wait()) competing.push_back(&request);
+    const bool may_be_stopped = scenario.policies.preemption != Preempt::none ||
+                                scenario.workload.handling_of(request).overrun == Overrun::killed;
+    if (stays && !may_escape && !may_be_stopped && !scenario.policies.queue->lets_wait()) competing.push_back(&request);
   }
   const ClusterView view = empty.view(empty.planner().empty_ledger());
   for (const Crowd& group : crowded_moments(std::move(competing))) {

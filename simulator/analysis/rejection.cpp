@@ -98,8 +98,7 @@ Rejection explain_rejection(const Planner& planner, const Request& request, cons
   Planner::Hindrances hindrances = planner.hindrances(request, ledger);
   std::vector<Obstacle>& obstacles = hindrances.obstacles;
   if (hindrances.fits) {
-    rejection.cause = "policy";
-    rejection.reason = "the policy declined it";
+    rejection = declined();
   } else if (obstacles.empty()) {
     rejection.cause = obstacle_names[0];
     rejection.reason = missing_device(planner.workload().application_of(request));

@@ -8,7 +8,7 @@ namespace kumosim::audit {
 
 Auditor::Auditor(const Scenario& scenario, Observer& observer) : evidence_(scenario), observer_(observer) {
   for (MakeCheck* make : {check_room, check_devices, check_links, check_replicas, check_invocations, check_requests,
-                          check_bills, check_order, check_predictions, check_claims})
+                          check_bills, check_order, check_predictions, check_claims, check_jobs})
     checks_.push_back(make(evidence_));
 }
 

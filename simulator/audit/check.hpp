@@ -33,6 +33,6 @@ protected:
 // Each is a file of this folder.
 using MakeCheck = std::unique_ptr<Check>(const Evidence& evidence);
 MakeCheck check_room, check_devices, check_links, check_replicas, check_invocations, check_requests, check_bills,
-    check_order, check_predictions, check_claims;
+    check_order, check_predictions, check_claims, check_jobs;
 
 }  // namespace kumosim::audit

@@ -103,8 +103,10 @@ private:
     const bool may_be_stranded =
         !workload.source_moves.empty() &&
         std::ranges::any_of(workload.application_of(deployment.request).graph.tasks, must_be_at_source);
-    return deployment.has_left() || is_fallback || has_new_source || may_be_stranded ||
-           has_lost_a_part(deployment, replica);
+    const bool may_be_interrupted =
+        deployment.request.is_job || evidence_.scenario.policies.preemption != Preempt::none;
+    return deployment.has_left() || (may_be_interrupted && deployment.status == Status::waiting) || is_fallback ||
+           has_new_source || may_be_stranded || has_lost_a_part(deployment, replica);
   }
 
   void check_parts(const Deployment& deployment) const {

@@ -21,6 +21,7 @@ public:
       evidence_.require(now >= request.arrival - evidence_.time_slack() && now < settings().duration, Law::one_window,
                         "request {} starts before it arrives, or after the duration", std::size_t{request.id});
     }
+    stay.waiting_again.set(now, deployment.status == Status::waiting ? 1 : 0);
     if (!deployment.has_left()) return;
     stay.end = now;
     if (deployment.status == Status::departed && !request.until_done) {
@@ -41,11 +42,13 @@ public:
       check_end(request, report.outcome);
       if (!belongs_to_window(request)) continue;
       const double start = stays_[request.id].start;
-      const bool still_waits = report.outcome.requests[request.id].rejection().cause == still_waiting;
+      const bool still_waits =
+          start == infinity && report.outcome.requests[request.id].rejection().cause == still_waiting;
       ++counted;
       placed += start != infinity ? 1 : 0;
       waiting += still_waits ? 1 : 0;
       if (start != infinity || still_waits) waits += std::min(start, end) - request.arrival;
+      waits += stays_[request.id].waiting_again.until(end);
     }
     const Summary& summary = report.summary;
     evidence_.require_same("requests", summary["requests"], counted, Law::one_window);
@@ -61,6 +64,7 @@ private:
   struct Stay {
     double start = infinity;
     double end = infinity;
+    Area waiting_again;
   };
 
   [[nodiscard]] const SimulationSettings& settings() const { return evidence_.scenario.settings; }

@@ -55,6 +55,7 @@ int list_command(const Arguments& /*arguments*/) {
   list_policies<PlacementPolicy>();
   list_policies<ReconfigurationPolicy>();
   list_policies<QueuePolicy>();
+  list_policies<OrderPolicy>();
   list_policies<MappingPolicy>();
   list_policies<RoutingPolicy>();
   list_policies<DispatchPolicy>();

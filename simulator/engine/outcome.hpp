@@ -17,14 +17,14 @@ struct RequestOutcome {
   double ended_at = infinity;
   Metrics initial;
   double best = 0;    ///< the objective's value on an empty platform
-  double waited = 0;  ///< until it was placed, or until the window closed
+  double waited = 0;  ///< in the queue, each time until it was placed or the window closed
   SiteId initial_site;
   std::uint32_t moves = 0;
   bool is_best_overloaded = false;
   bool is_cut_short = false;  ///< the search for its first placement, or for its best
   std::unique_ptr<Rejection> why_rejected;
 
-  /// Empty unless it was rejected.
+  /// Empty unless it was rejected, or lost for a cause of its own.
   [[nodiscard]] const Rejection& rejection() const {
     static const Rejection none;
     return why_rejected ? *why_rejected : none;
@@ -68,6 +68,19 @@ struct FailureRecord {
   bool in_window = false;
 };
 
+/// A deployment was stopped before its time.
+struct InterruptionRecord {
+  enum class Cause : std::uint8_t { failure, preempted, overrun, out_of_memory };
+  static constexpr std::array<std::string_view, 4> cause_names{"failure", "preempted", "overrun", "out_of_memory"};
+
+  RequestId request;
+  Cause cause = Cause::failure;
+  double time = 0;
+  double lost_work = 0;  ///< of a job, in seconds on devices of speed 1
+  bool is_final = false;
+  bool in_window = false;
+};
+
 struct Outcome {
   double window_end = 0;
   double end = 0;  ///< later, if work had to drain
@@ -76,6 +89,7 @@ struct Outcome {
   std::vector<MoveRecord> moves;
   std::vector<RoundRecord> rounds;
   std::vector<FailureRecord> failures;
+  std::vector<InterruptionRecord> interruptions;
   Usage usage;  ///< within the window
   std::size_t fallbacks = 0;
   std::size_t simgrid_flows = 0;

@@ -43,7 +43,9 @@ public:
         migrations_(control_, network_),
         reconciler_(control_, serving_, empty_.planner(), migrations_),
         rounds_(control_, migrations_, observer.wishes().lp_folder),
-        admission_(control_, empty_, migrations_, rounds_),
+        stays_(control_, migrations_, devices_, observer),
+        backlog_(control_, stays_),
+        admission_(control_, empty_, migrations_, rounds_, stays_, backlog_),
         failures_(control_, health_, migrations_, observer),
         mobility_(control_, migrations_) {}
 
@@ -58,7 +60,7 @@ public:
     if (sample_every_ > 0) observer_.sampled(agenda_.now(), usage());
     serving_.give_up();
     migrations_.call_off_all();
-    admission_.give_up();
+    stays_.give_up();
     outcome_.end = agenda_.now();
     outcome_.simgrid_flows = network_.simgrid_flows();
     outcome_.simgrid_runs = devices_.simgrid_runs();
@@ -76,10 +78,10 @@ private:
   /// What is left may only need a repair, or a trace to rise. Where something is always broken, it gives up in the end.
   void outlast_waits() {
     constexpr std::size_t most_fruitless_recoveries = 1000;
-    const auto progress = [&] { return std::pair(admission_.waiting(), serving_.completed()); };
+    const auto progress = [&] { return std::pair(backlog_.size(), serving_.completed()); };
     std::size_t fruitless = 0;
     while (true) {
-      const bool needs_repair = admission_.waiting() > 0 || serving_.awaits_repair();
+      const bool needs_repair = backlog_.size() > 0 || serving_.awaits_repair();
       const bool may_wait = needs_repair && fruitless < most_fruitless_recoveries;
       const double recovery = may_wait ? failures_.next_recovery() : infinity;
       const double change = network_.is_stalled() ? network_.next_change() : infinity;
@@ -117,6 +119,7 @@ private:
     outcome_.usage = usage();
     outcome_.usage.subtract(at_warm_up_);
     observer_.window_closed(agenda_.now());
+    backlog_.close();
     admission_.close();
   }
 
@@ -182,6 +185,8 @@ private:
   Migrations migrations_;
   Reconciler reconciler_;
   Rounds rounds_;
+  Stays stays_;
+  Backlog backlog_;
   Admission admission_;
   Failures failures_;
   Mobility mobility_;

@@ -50,6 +50,7 @@ struct Application {
   [[nodiscard]] double share_of_a_replica() const {
     return graph.is_gang ? 1 : 1 / static_cast<double>(serving.replicas);
   }
+  [[nodiscard]] bool is_on_one_node() const { return serving.replicas == 1 && graph.is_on_one_node(); }
   /// In all replicas.
   [[nodiscard]] std::size_t instance_count() const { return serving.replicas * graph.instances.size(); }
   [[nodiscard]] const Task& task_of(std::size_t instance) const {

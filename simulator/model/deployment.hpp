@@ -39,6 +39,7 @@ struct Deployment {
   Placement placement;
   SmallVector<ReplicaStatus, 1> replicas;
 
+  [[nodiscard]] bool is_placed() const { return status == Status::running || status == Status::down; }
   [[nodiscard]] bool has_left() const { return status > Status::down; }
   [[nodiscard]] bool is_moving() const { return std::ranges::any_of(replicas, &ReplicaStatus::moving); }
   /// Whether it runs with all its replicas, and none is on its way elsewhere.

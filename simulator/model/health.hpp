@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "model/names.hpp"
@@ -21,6 +22,10 @@ public:
   [[nodiscard]] bool up(NodeId node) const { return faults_ == 0 || node_faults_[node] == 0; }
   /// For a place that may be a whole site.
   [[nodiscard]] bool up_or_none(NodeId node) const { return !node.valid() || up(node); }
+  /// Whether all its devices are up.
+  [[nodiscard]] bool is_whole(NodeId node) const {
+    return all_up() || std::ranges::all_of(platform_.nodes[node].devices, [&](DeviceId device) { return up(device); });
+  }
   [[nodiscard]] bool all_up() const { return faults_ == 0; }
   [[nodiscard]] bool carries(const Route& route) const;
   /// Whether all its devices, routes and circuits are up.

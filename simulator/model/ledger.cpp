@@ -27,6 +27,7 @@ void Ledger::add_to_gauge(ResourceId gauge, std::uint64_t amount) {
   if (number >= readings_.size()) readings_.resize(number + 1);
   readings_[number] = static_cast<Amount>(static_cast<std::uint64_t>(readings_[number]) - amount);
   ++version_;
+  if (const DeviceId device = ResourceIds::gauged_device(gauge); device.valid()) indexes_.touch(device);
 }
 
 // Unsigned, because the 64th slot is the sign bit.
@@ -34,7 +35,8 @@ inline void Ledger::add(ResourceId resource, std::uint64_t amount) {
   if (ResourceIds::is_gauge(resource)) return add_to_gauge(resource, amount);
   const Amount before = free_[resource];
   free_[resource] = static_cast<Amount>(static_cast<std::uint64_t>(before) + amount);
-  if (ids_.device(resource).valid()) {
+  if (const DeviceId device = ids_.device(resource); device.valid()) {
+    indexes_.touch(device);
     totals_[ResourceIds::dimension(resource)] +=
         static_cast<double>(std::max<Amount>(free_[resource], 0) - std::max<Amount>(before, 0));
   } else if (!is_slot_word(resource)) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "model/platform.hpp"
+#include "model/node_index.hpp"
 
 namespace kumosim {
 
@@ -58,6 +58,15 @@ public:
     return true;
   }
 
+  /// What all devices together have left of each dimension.
+  [[nodiscard]] const std::array<double, dimension_count>& totals() const { return totals_; }
+  /// The nodes of a site by their room, until the next change. See NodeIndexes::find() for when it is null.
+  [[nodiscard]] const NodeIndex::Classes* classes(const Platform& platform, SiteId site, NodeOrder order = {},
+                                                  std::size_t scans = 1) const {
+    NodeIndex* index = indexes_.find(platform, site, order, scans);
+    return index != nullptr ? &index->classes(*this) : nullptr;
+  }
+
   void reserve(const Claims& claims);
   void release(const Claims& claims);
   /// Of the resources of these claims, keeps only what is free in the other ledger too.
@@ -76,6 +85,7 @@ private:
   std::size_t version_ = 0;
   std::array<double, dimension_count> totals_{};
   ResourceIds ids_;
+  mutable NodeIndexes indexes_;
 };
 
 }  // namespace kumosim

@@ -131,6 +131,11 @@ struct TaskGraph {
     return task.parts > 0 &&
            (instances[task.first_instance].leader.valid() || !instances[task.first_instance].followers.empty());
   }
+  /// Whether all its tasks are on one node.
+  [[nodiscard]] bool is_on_one_node() const {
+    const InstanceId leader = instances[0].leader;
+    return instances[leader.valid() ? leader : InstanceId(0)].followers.size() + 1 == instances.size();
+  }
   /// Of one transfer.
   [[nodiscard]] double mean_bytes(std::size_t connection, double input) const {
     return flow_of(connection).size.mean(input) / connections[connection].pieces;

@@ -1,69 +1,78 @@
 #pragma once
 
-#include <deque>
 #include <set>
 
+#include "policy/holding.hpp"
 #include "policy/placement.hpp"
+#include "policy/queueing/waiting_line.hpp"
 
 namespace kumosim {
 
-struct Waiting {
-  RequestId id;
-  double estimate = infinity;
-  const Application* application = nullptr;
+/// How a waiting request could run: as itself or as its fallback, where, and for how long it is expected to.
+struct Fit {
+  ApplicationId application;
+  Placement placement;
+  double stay = infinity;
 };
 
-/// What a queue policy may see.
-struct QueueView {
-  const ClusterView& cluster;
-  const std::deque<Waiting>& waiting;                           ///< in order of arrival
-  const std::set<std::pair<double, RequestId>>& expected_ends;  ///< of all that hold resources
-  /// What moves under way hold beyond their deployments' placements, and until when at the latest.
-  std::vector<std::pair<double, Claims>> moving;
-  PlacementPolicy& placement;
-  /// False if nothing has changed since the last call but that one request has joined the queue.
-  bool changed = true;
+/// The waiting requests, as a queue policy works on them.
+class Queue {
+public:
+  /// What has happened since the policy was last asked.
+  struct News {
+    std::size_t arrivals = 0;    ///< that have joined the end of the line
+    bool has_changed = false;    ///< anything else has
+    bool is_rearranged = false;  ///< the line, by more than arrivals at its end and the policy's own starts
+    bool is_upset = false;       ///< a part has failed or recovered, or a source has moved
+  };
 
-  /// Where the placement policy would put a request if this much were free.
-  [[nodiscard]] std::optional<Placement> fit(const Waiting& job, const Ledger& free) const {
-    if (!free.may_fit(job.application->least_claim)) return {};
-    return placement.place(cluster.deployments[job.id].request, cluster.with(free)).placement;
+  [[nodiscard]] virtual ClusterView cluster() const = 0;
+  [[nodiscard]] virtual const WaitingLine& line() const = 0;
+  [[nodiscard]] virtual const Yardstick& yardstick() const = 0;
+  [[nodiscard]] virtual const News& news() const = 0;
+
+  /// What the placement policy would do with a request if this much were free.
+  virtual std::optional<Fit> suppose(const Waiting& job, const Ledger& room) = 0;
+  /// The same for room that is really free. If the policy rejects the request, it leaves the line.
+  virtual std::optional<Fit> offer(const Waiting& job, const Ledger& room) = 0;
+  /// It has its room at once.
+  virtual void start(const Waiting& job, Fit fit) = 0;
+
+  [[nodiscard]] const Request& request_of(const Waiting& job) const { return cluster().deployments[job.id].request; }
+  /// Returns whether it has left the line, started or rejected.
+  bool try_start(const Waiting& job) {
+    std::optional<Fit> fit = offer(job, cluster().ledger);
+    if (fit) start(job, std::move(*fit));
+    return has_left(job);
   }
+  [[nodiscard]] bool has_left(const Waiting& job) const {
+    return cluster().deployments[job.id].status != Status::waiting;
+  }
+
+protected:
+  ~Queue() = default;
 };
 
-/// Decides when requests that did not fit on arrival start.
+/// Decides when waiting requests start.
 class QueuePolicy : public Policy {
 public:
   using Kind = QueuePolicy;
   static constexpr const char* kind = "queue";
 
-  /// False to reject whatever does not fit at once.
+  /// False to reject a new request that does not fit at once.
   [[nodiscard]] virtual bool lets_wait() const { return true; }
-  /// The requests that start now. Their placements must fit together.
-  virtual std::vector<Move> schedule(const QueueView& queue) = 0;
+  /// Whether a request may start while one before it waits.
+  [[nodiscard]] virtual bool lets_pass() const { return true; }
+  /// Called before all else.
+  virtual void begin(const Planner& /*planner*/) {}
+  /// Room has been taken (+1) or given back (-1).
+  virtual void note(double /*now*/, const Holding& /*holding*/, int /*sign*/) {}
+  /// Called once all that ends and arrives in an instant has, if some request waits or has just stopped waiting.
+  virtual void schedule(Queue& queue) = 0;
   /// The resources that waiting requests count on. Reconfiguration leaves them alone.
   [[nodiscard]] virtual std::set<ResourceId> booked() const { return {}; }
   /// When to be asked again even if nothing changes before.
   [[nodiscard]] virtual double next_look() const { return infinity; }
-};
-
-/// Remembers what has not fitted, so that like requests are not tried again while room only shrinks.
-class Misfits {
-public:
-  explicit Misfits(const QueueView& queue) : queue_(queue) {}
-
-  std::optional<Placement> fit(const Waiting& job, const Ledger& free) {
-    if (!free.may_fit(job.application->least_claim)) return {};
-    const RequestShape key = queue_.cluster.deployments[job.id].request.shape();
-    if (failed_.contains(key)) return {};
-    std::optional<Placement> placement = queue_.fit(job, free);
-    if (!placement) failed_.insert(key);
-    return placement;
-  }
-
-private:
-  const QueueView& queue_;
-  std::set<RequestShape> failed_;
 };
 
 }  // namespace kumosim

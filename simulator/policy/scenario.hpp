@@ -5,6 +5,7 @@
 
 #include "policy/dispatch.hpp"
 #include "policy/queue.hpp"
+#include "policy/queue_order.hpp"
 #include "policy/reconfiguration.hpp"
 
 namespace kumosim {
@@ -20,11 +21,16 @@ struct RoundTriggers {
   bool on_failure = false;
 };
 
+/// What becomes of a deployment whose room a request of a higher priority needs.
+enum class Preempt : std::uint8_t { none, requeue, drop };
+
 struct Policies {
   Reach reach = Reach::automatic;
   std::unique_ptr<PlacementPolicy> placement;
   std::unique_ptr<ReconfigurationPolicy> reconfiguration;
   std::unique_ptr<QueuePolicy> queue;
+  std::unique_ptr<OrderPolicy> queue_order;
+  Preempt preemption = Preempt::none;
   std::unique_ptr<RoutingPolicy> routing;
   std::vector<std::shared_ptr<MappingPolicy>> mapping;    ///< by declared application
   std::vector<std::unique_ptr<DispatchPolicy>> dispatch;  ///< by declared application

@@ -76,6 +76,14 @@ std::vector<std::pair<std::string, std::string>> headlines(const Finished& run, 
         "migrations", fmt::format("{:.0f}, with {} of downtime in all", s["migrations"], time("migration_downtime_s")));
   if (s["max_wait_s"] > 0)
     lines.emplace_back("waiting", fmt::format("mean {}, longest {}", time("mean_wait_s"), time("max_wait_s")));
+  if (!run.outcome.interruptions.empty()) {
+    std::map<std::string_view, double> stops;
+    for (const InterruptionRecord& stop : run.outcome.interruptions)
+      stops[InterruptionRecord::cause_names.at(static_cast<std::size_t>(stop.cause))] += stop.in_window ? 1 : 0;
+    const auto all = std::ranges::count_if(run.outcome.interruptions, &InterruptionRecord::in_window);
+    lines.emplace_back("interrupted", fmt::format("{} times{}; {:.0f} queued again, {} of work lost", all,
+                                                  counts(stops), s["requeued"], time("lost_work_s")));
+  }
   if (s["invocations"] > 0) {
     std::map<std::string_view, double> failures;
     for (std::size_t i = 1; i <= failure_causes; ++i)

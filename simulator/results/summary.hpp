@@ -50,7 +50,7 @@ struct Finished {
 /// The paper's score of a move: 2 if it changes nothing.
 double score_of(const MoveRecord& move);
 
-/// The same measures for all requests, for each application and for each tier.
+/// The same measures for all requests, for each application, tier and user. A user's leave out invocations.
 struct Group {
   std::string_view by;
   std::string name;

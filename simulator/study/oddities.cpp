@@ -91,6 +91,9 @@ std::vector<std::string> find_oddities(const Scenario& scenario) {
   }
   if (!scenario.policies.reconfiguration->wants_rounds() && (triggers.every > 0 || triggers.period > 0))
     warn("rounds have a trigger, but the reconfiguration policy is none");
+  const auto has_priority = [](const Handling& handling) { return handling.priority != 0; };
+  if (scenario.policies.preemption != Preempt::none && std::ranges::none_of(workload.handlings, has_priority))
+    warn("pre-emption is on, but no request has a priority");
   const auto leaves = [](const Request& request) { return request.lifetime != infinity || request.until_done; };
   const bool can_compete = workload.requests.size() > 1;
   if (scenario.policies.queue->lets_wait() && can_compete && std::ranges::none_of(workload.requests, leaves))

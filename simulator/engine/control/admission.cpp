@@ -4,7 +4,6 @@
 
 #include "analysis/rejection.hpp"
 #include "engine/control/verification.hpp"
-#include "model/step_times.hpp"
 #include "policy/rearranging/terms.hpp"
 
 namespace kumosim {
@@ -26,8 +25,15 @@ double estimate_until_done(const Platform& platform, const Application& applicat
 
 }  // namespace
 
-Admission::Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds)
-    : context_(context), cluster_(context.cluster), empty_(empty), migrations_(migrations), rounds_(rounds) {
+Admission::Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds,
+                     Stays& stays, Backlog& backlog)
+    : context_(context),
+      cluster_(context.cluster),
+      empty_(empty),
+      migrations_(migrations),
+      rounds_(rounds),
+      stays_(stays),
+      backlog_(backlog) {
   context.outcome.requests.resize(context.scenario.workload.requests.size());
   cluster_.add_listener(*this);
   plan_arrival();
@@ -40,14 +46,23 @@ void Admission::plan_arrival() {
 }
 
 void Admission::arrive() {
+  const std::vector<Request>& requests = context_.scenario.workload.requests;
   const RequestId id(arrived_);
   ++arrived_;
-  consider(id);
-  rounds_.after_request(arrived_ == context_.scenario.workload.requests.size());
+  const bool can_run = consider(id);
+  if (!context_.scenario.policies.queue->lets_wait()) {
+    if (can_run) find_place(id, true);
+  } else {
+    if (can_run) arriving_.push_back(id);
+    const bool is_followed =
+        arrived_ < requests.size() && !is_before(context_.agenda.now(), requests[arrived_].arrival);
+    if (!is_followed || rounds_.follows(arrived_)) find_places(std::exchange(arriving_, {}), true);
+  }
+  rounds_.after_requests(arrived_);
   plan_arrival();
 }
 
-void Admission::consider(RequestId id) {
+bool Admission::consider(RequestId id) {
   const Workload& workload = context_.scenario.workload;
   Request request = cluster_[id].request;
   const Application& asked = workload.asked_by(request);
@@ -58,31 +73,44 @@ void Admission::consider(RequestId id) {
     alone = empty_.best(request);
   }
   context_.outcome.requests[id].is_cut_short = alone.is_cut_short;
-  if (!best)
-    return reject(id, explain_rejection(empty_.planner(), cluster_[id].request, empty_.planner().empty_ledger()));
+  if (!best) {
+    stays_.turn_away(id, explain_rejection(empty_.planner(), cluster_[id].request, empty_.planner().empty_ledger()));
+    return false;
+  }
   context_.outcome.requests[id].best = workload.objectives[request.objective].of(*best);
   context_.outcome.requests[id].is_best_overloaded = best->overload > 0;
-  if (request.until_done && request.estimate == infinity)
+  if (request.until_done && !request.is_job && request.estimate == infinity)
     request.estimate = estimate_until_done(context_.scenario.platform, asked, best->response_time);
   cluster_.apply(change::Amend{request, Status::waiting});
-  find_place(id, true);
+  return true;
 }
 
-void Admission::find_place(RequestId id, bool may_move) {
-  const bool is_first = waiting_.empty() || id < waiting_.front().id;
-  const Answer answer = is_first ? ask_policy(id, may_move) : Answer::wait;
-  if (answer == Answer::taken) return;
-  if (answer == Answer::wait && context_.scenario.policies.queue->lets_wait()) return wait(id);
+/// While nobody waits, they start in order and may move others.
+void Admission::find_places(std::vector<RequestId> ids, bool may_move) {
+  if (backlog_.size() == 0) backlog_.put_in_order(ids);
+  for (const RequestId id : ids) {
+    if (backlog_.size() > 0 || !find_place(id, may_move)) backlog_.add(id);
+  }
+  backlog_.look();
+}
+
+bool Admission::find_place(RequestId id, bool may_move) {
+  const Policies& policies = context_.scenario.policies;
+  const Answer answer = ask_policy(id, may_move);
+  if (answer == Answer::taken) return true;
   const Request request = cluster_[id].request;
   const ApplicationId fallback = context_.scenario.workload.asked_by(request).serving.fallback_id;
   if (fallback.valid() && request.application != fallback) {
     Request lesser = request;
     lesser.application = fallback;
     cluster_.apply(change::Amend{lesser, Status::waiting});
-    if (ask_policy(id, may_move) == Answer::taken) return;
+    if (ask_policy(id, may_move) == Answer::taken) return true;
     cluster_.apply(change::Amend{request, Status::waiting});
   }
-  reject(id, explain_rejection(cluster_.view().planner, request, cluster_.ledger()));
+  if (answer == Answer::wait && policies.queue->lets_wait()) return false;
+  if (answer == Answer::wait && policies.preemption != Preempt::none && backlog_.preempt_for(id)) return true;
+  stays_.turn_away(id, explain_rejection(cluster_.view().planner, request, cluster_.ledger()));
+  return true;
 }
 
 Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
@@ -93,7 +121,7 @@ Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
   if (!decision.placement) return decision.rejected ? Answer::rejected : Answer::wait;
   if (decision.moves.empty()) {
     verify(request, *decision.placement, view);
-    start(id, std::move(*decision.placement));
+    stays_.start(id, request.application, std::move(*decision.placement));
     return Answer::taken;
   }
   verify_running(decision.moves, view, PlacementPolicy::kind);
@@ -109,72 +137,14 @@ Admission::Answer Admission::ask_policy(RequestId id, bool may_move) {
   return Answer::taken;
 }
 
-void Admission::wait(RequestId id) {
-  const Waiting job{id, cluster_[id].request.estimate, &context_.application_of(id)};
-  const bool is_last = waiting_.empty() || waiting_.back().id < id;
-  waiting_.insert(std::ranges::lower_bound(waiting_, id, {}, &Waiting::id), job);
-  if (is_last && !context_.agenda.is_pending(look_)) {
-    look_at_queue(false);
-  } else {
-    room_freed();
-  }
-}
-
-void Admission::start(RequestId id, Placement placement) {
-  const double now = context_.agenda.now();
-  const Request& request = cluster_[id].request;
-  RequestOutcome& outcome = context_.outcome.requests[id];
-  outcome.placed_at = now;
-  outcome.is_cut_short |= placement.is_cut_short;
-  outcome.waited = is_before(request.arrival, now) ? now - request.arrival : 0;
-  outcome.initial_site = site_of_work(context_.scenario.platform, context_.application_of(id), request, placement);
-  const bool is_fallback = request.application != context_.scenario.workload.requests[id].application;
-  if (is_fallback && context_.scenario.settings.counts(request)) ++context_.outcome.fallbacks;
-  cluster_.apply(change::Start{id, request.application, std::move(placement)});
-  outcome.initial = cluster_[id].placement.metrics;
-  if (!is_before(context_.scenario.settings.duration, now + request.lifetime))
-    context_.agenda.after(request.lifetime, Phase::departures, Call::to<&Admission::depart>(this, id));
-}
-
-void Admission::reject(RequestId id, Rejection rejection) {
-  context_.outcome.requests[id].is_cut_short |= rejection.is_cut_short;
-  context_.outcome.requests[id].why_rejected = std::make_unique<Rejection>(std::move(rejection));
-  cluster_.apply(change::Amend{cluster_[id].request, Status::rejected});
-}
-
-void Admission::all_ended(RequestId id) {
-  if (cluster_[id].request.until_done) {
-    context_.agenda.soon(Phase::departures, Call::to<&Admission::depart>(this, id));
-  } else {
-    context_.agenda.soon(Phase::departures, Call::to<&Admission::end_load>(this, id));
-  }
-}
-
-void Admission::end_load(RequestId id) {
-  if (!cluster_[id].has_left()) cluster_.apply(change::EndLoad{id});
-}
-
-void Admission::depart(RequestId id) {
-  if (cluster_[id].has_left()) return;
-  const bool was_down = cluster_[id].status == Status::down;
-  migrations_.call_off(id);
-  cluster_.apply(change::Leave{id, was_down});
-  context_.outcome.requests[id].ended_at = context_.agenda.now();
-}
-
 void Admission::room_freed() {
-  if (waiting_.empty() && newcomers_.empty()) return;
-  context_.agenda.once(look_, Phase::queue, Call::to<&Admission::look_after_change>(this));
-}
-
-void Admission::look_after_change() {
-  start_newcomers();
-  if (!waiting_.empty()) look_at_queue(true);
+  if (!newcomers_.empty()) context_.agenda.once(starting_, Phase::queue, Call::to<&Admission::start_newcomers>(this));
 }
 
 /// One whose room will not come free after all is considered again, without moving anyone.
 void Admission::start_newcomers() {
   const auto is_free = [&](const Claim& claim) { return cluster_.is_really_free(claim); };
+  std::vector<RequestId> let_down;
   for (auto next = newcomers_.begin(); next != newcomers_.end();) {
     const RequestId id = next->first;
     const Newcomer& newcomer = next->second;
@@ -189,54 +159,23 @@ void Admission::start_newcomers() {
     next = newcomers_.erase(next);
     migrations_.withdraw_promise(id);
     if (can_start) {
-      start(id, std::move(placement));
+      stays_.start(id, cluster_[id].request.application, std::move(placement));
     } else {
-      find_place(id, false);
+      let_down.push_back(id);
     }
   }
-}
-
-void Admission::look_at_queue(bool changed) {
-  const Policies& policies = context_.scenario.policies;
-  const ClusterView view = cluster_.view();
-  std::vector<Move> starts = policies.queue->schedule(
-      {view, waiting_, cluster_.expected_ends(), cluster_.holds(), *policies.placement, changed});
-  verify(starts, view, QueuePolicy::kind);
-  for (Move& move : starts) {
-    const auto job = std::ranges::lower_bound(waiting_, move.request, {}, &Waiting::id);
-    if (job == waiting_.end() || job->id != move.request)
-      throw std::runtime_error("the queue policy started a request that was not waiting");
-    waiting_.erase(job);
-    start(move.request, std::move(move.to));
+  if (!context_.scenario.policies.queue->lets_wait()) {
+    for (const RequestId id : let_down) find_place(id, false);
+  } else if (!let_down.empty()) {
+    find_places(std::move(let_down), false);
   }
-  // A booking that is due at once waits for a request that has outlasted its estimate, whose leaving will tell.
-  const double look = policies.queue->next_look();
-  if (!is_before(just_after(context_.agenda.now()), look) || look == asked_look_time_) return;
-  asked_look_time_ = look;
-  context_.agenda.cancel(asked_look_);
-  asked_look_ = context_.agenda.in_background(look, Phase::failures, Call::to<&Admission::room_freed>(this));
 }
 
 void Admission::close() {
-  const auto give_up_on = [&](RequestId id) {
-    context_.outcome.requests[id].waited = std::max(0.0, context_.agenda.now() - cluster_[id].request.arrival);
-    reject(id, {still_waiting, "it was still waiting when the run ended"});
-  };
-  for (const Waiting& job : waiting_) give_up_on(job.id);
-  waiting_.clear();
-  for (const auto& [id, newcomer] : newcomers_) {
+  for (const auto& [id, newcomer] : std::exchange(newcomers_, {})) {
     migrations_.withdraw_promise(id);
-    give_up_on(id);
+    stays_.turn_away(id, never_served());
   }
-  newcomers_.clear();
-}
-
-void Admission::give_up() {
-  std::vector<RequestId> down;
-  for (const RequestId id : cluster_.view().running) {
-    if (cluster_[id].status == Status::down) down.push_back(id);
-  }
-  for (const RequestId id : down) depart(id);
 }
 
 }  // namespace kumosim

@@ -1,24 +1,22 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "analysis/empty_platform.hpp"
+#include "engine/control/backlog.hpp"
 #include "engine/control/rounds.hpp"
 
 namespace kumosim {
 
-/// Lets requests arrive, wait, start and leave. A request counts as placed only when it starts.
+/// Lets requests arrive, and starts, queues or rejects them. A request counts as placed only when it starts.
 class Admission final : private Cluster::Listener {
 public:
-  Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds);
+  Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds,
+            Stays& stays, Backlog& backlog);
 
-  [[nodiscard]] std::size_t waiting() const { return waiting_.size(); }
   [[nodiscard]] std::size_t arrived() const { return arrived_; }
-  /// When the window closes, rejects those that still wait.
+  /// When the window closes, rejects those for which room is still being made.
   void close();
-  /// When the run ends, takes those that are down as lost.
-  void give_up();
 
 private:
   /// A request for which others are being moved.
@@ -28,34 +26,29 @@ private:
   };
 
   void room_freed() override;
-  void all_ended(RequestId id) override;
 
   void plan_arrival();
   void arrive();
-  void consider(RequestId id);
-  void find_place(RequestId id, bool may_move);
+  /// Returns whether it could run on an empty platform.
+  bool consider(RequestId id);
+  void find_places(std::vector<RequestId> ids, bool may_move);
+  /// Returns false if it is left to wait.
+  bool find_place(RequestId id, bool may_move);
   enum class Answer : std::uint8_t { taken, wait, rejected };
   Answer ask_policy(RequestId id, bool may_move);
-  void wait(RequestId id);
-  void start(RequestId id, Placement placement);
-  void reject(RequestId id, Rejection rejection);
-  void end_load(RequestId id);
-  void depart(RequestId id);
-  void look_after_change();
   void start_newcomers();
-  void look_at_queue(bool changed);
 
   ControlContext context_;
   Cluster& cluster_;
   const EmptyPlatform& empty_;
   Migrations& migrations_;
   Rounds& rounds_;
-  std::deque<Waiting> waiting_;  // in order of arrival
+  Stays& stays_;
+  Backlog& backlog_;
+  std::vector<RequestId> arriving_;  // in this instant, to join a queue together
   std::map<RequestId, Newcomer> newcomers_;
   std::size_t arrived_ = 0;
-  Agenda::Handle look_;
-  Agenda::Handle asked_look_;
-  double asked_look_time_ = infinity;
+  Agenda::Handle starting_;
 };
 
 }  // namespace kumosim

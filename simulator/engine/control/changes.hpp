@@ -14,7 +14,7 @@ struct Amend {
   Status status;
 };
 
-/// All replicas start, of a request that is new or whose replicas have all stopped.
+/// All replicas start, of a request that waits or whose replicas have all stopped.
 struct Start {
   RequestId request;
   ApplicationId application;
@@ -90,10 +90,16 @@ struct MoveSource {
   Place to;
 };
 
-/// The deployment stops for good: it has departed, or is lost if it was down.
+/// The deployment stops for good: it has departed, or is lost.
 struct Leave {
   RequestId request;
-  bool was_down;
+  bool is_lost;
+};
+
+/// The deployment stops, and its request waits again with this estimate.
+struct Requeue {
+  RequestId request;
+  double estimate;
 };
 
 /// Keeps newcomers out of room that may still be in use. It may overdraw the ledger, so slots cannot be promised.

@@ -35,16 +35,6 @@ const Claims& Cluster::claims_of(change::HoldId hold) const {
   return hold.valid() ? holds_.at(hold).claims : nothing;
 }
 
-std::vector<std::pair<double, Claims>> Cluster::holds() const {
-  std::vector<std::pair<double, Claims>> all;
-  for (const auto& [id, held] : holds_) {
-    const Deployment& deployment = deployments_[held.request];
-    const bool is_placed = deployment.status != Status::waiting;
-    all.emplace_back(is_placed ? deployment.expected_end : agenda_.now() + deployment.request.estimate, held.claims);
-  }
-  return all;
-}
-
 /// Every change to a deployment that has been placed goes through here. `change` must leave its claims and metrics
 /// right.
 template <class Edit>
@@ -84,7 +74,7 @@ void Cluster::reassess(Deployment& deployment) const {
 }
 
 void Cluster::derive_status(Deployment& deployment) const {
-  if (deployment.has_left()) return;
+  if (!deployment.is_placed()) return;
   const bool is_alive = std::ranges::any_of(deployment.replicas, &ReplicaStatus::is_alive);
   deployment.status = is_alive ? Status::running : Status::down;
   // Limits bind where it is put. Load that others bring later does not drive it away.
@@ -101,10 +91,10 @@ void Cluster::book(const Deployment& deployment, const Claims& before) {
   const Claims freed = ledger().beyond(before, after);
   room_.give_back(freed, Holder::deployment);
   room_.take(ledger().beyond(after, before), Holder::deployment);
-  if (scenario_.policies.queue->lets_wait() && before.empty() != after.empty()) {
-    const std::pair entry(deployment.expected_end, deployment.request.id);
-    if (before.empty()) expected_ends_.insert(entry);
-    if (after.empty()) expected_ends_.erase(entry);
+  if (before != after) {
+    const RequestId id = deployment.request.id;
+    if (!before.empty()) tell<&Listener::holding_changed>(Holding{id, deployment, before, deployment.expected_end}, -1);
+    if (!after.empty()) tell<&Listener::holding_changed>(Holding{id, deployment, after, deployment.expected_end}, +1);
   }
   if (!freed.empty()) tell<&Listener::room_freed>();
 }
@@ -125,15 +115,16 @@ void Cluster::apply(const change::Amend& amend) {
 
 void Cluster::apply(change::Start start) {
   const RequestId id = start.request;
-  const bool is_new = deployments_[id].replicas.empty();
+  const bool is_new = !deployments_[id].is_placed();
   const auto loading_of = [&](const Replica& replica) { return reload_time(scenario_.platform, replica, {}); };
   if (is_new) places_in_running_[id] = running_.insert(running_.end(), id);
   edit(id, [&](Deployment& deployment) {
-    if (is_new) deployment.expected_end = agenda_.now() + deployment.request.estimate;
+    const TaskGraph& graph = scenario_.workload.applications[start.application].graph;
+    const double stay = expected_stay(scenario_.platform, graph, start.placement, deployment.request.estimate);
+    if (is_new) deployment.expected_end = agenda_.now() + stay;
+    deployment.status = Status::running;
     deployment.request.application = start.application;
-    const auto shares = [&](const Replica& replica) {
-      return shares_a_part(scenario_.platform, scenario_.workload.applications[start.application].graph, replica);
-    };
+    const auto shares = [&](const Replica& replica) { return shares_a_part(scenario_.platform, graph, replica); };
     if (std::ranges::any_of(start.placement.replicas, shares))
       planner_.assess(deployment.request, ledger(), start.placement);
     deployment.placement = std::move(start.placement);
@@ -217,15 +208,15 @@ void Cluster::apply(const change::EndLoad& end) {
 
 void Cluster::apply(const change::MoveSource& move) {
   deployments_[move.request].request.source = move.to;
+  tell<&Listener::source_moved>();
   tell<&Listener::room_freed>();
 }
 
-void Cluster::apply(const change::Leave& leave) {
-  const RequestId id = leave.request;
+void Cluster::stop_all(RequestId id, Status status) {
   const SmallVector<ReplicaStatus, 1> before = deployments_[id].replicas;
-  running_.erase(places_in_running_[id]);
+  if (deployments_[id].status != Status::waiting) running_.erase(places_in_running_[id]);
   edit(id, [&](Deployment& deployment) {
-    deployment.status = leave.was_down ? Status::lost : Status::departed;
+    deployment.status = status;
     deployment.replicas.assign(before.size(), {});
     deployment.placement.claims.clear();
     deployment.placement.claims.shrink_to_fit();
@@ -233,13 +224,33 @@ void Cluster::apply(const change::Leave& leave) {
   for (std::size_t replica = 0; replica < before.size(); ++replica) {
     if (before[replica].state != State::stopped) serving_.stop(id, replica);
   }
-  serving_.end(id);
+}
+
+void Cluster::apply(const change::Leave& leave) {
+  stop_all(leave.request, leave.is_lost ? Status::lost : Status::departed);
+  serving_.end(leave.request);
   tell<&Listener::left>();
+}
+
+void Cluster::apply(const change::Requeue& requeue) {
+  stop_all(requeue.request, Status::waiting);
+  deployments_[requeue.request].request.estimate = requeue.estimate;
+  tell<&Listener::requeued>(requeue.request);
+}
+
+void Cluster::tell_of_hold(change::HoldId id, const Held& held, int sign) {
+  const std::uint64_t key = (std::uint64_t{1} << 32U) + id;
+  if (!held.claims.empty())
+    tell<&Listener::holding_changed>(Holding{key, deployments_[held.request], held.claims, held.until}, sign);
 }
 
 change::HoldId Cluster::add_hold(Held held) {
   const change::HoldId id(holds_made_);
   ++holds_made_;
+  const Deployment& deployment = deployments_[held.request];
+  const bool is_placed = deployment.status != Status::waiting;
+  held.until = is_placed ? deployment.expected_end : agenda_.now() + deployment.request.estimate;
+  tell_of_hold(id, held, +1);
   holds_.emplace(id, std::move(held));
   return id;
 }
@@ -266,6 +277,7 @@ void Cluster::apply(const change::Release& release) {
   } else {
     room_.give_back(held.claims, Holder::move);
   }
+  tell_of_hold(release.hold, held, -1);
   tell<&Listener::room_freed>();
 }
 

@@ -2,7 +2,6 @@
 
 #include <list>
 #include <map>
-#include <set>
 
 #include "engine/control/changes.hpp"
 #include "engine/control/room.hpp"
@@ -21,6 +20,10 @@ public:
     virtual void broke(const change::Break& /*change*/) {}
     /// Or anything else has happened after which what did not fit may fit.
     virtual void room_freed() {}
+    /// Room is taken (+1) or given back (-1).
+    virtual void holding_changed(const Holding& /*holding*/, int /*sign*/) {}
+    virtual void source_moved() {}
+    virtual void requeued(RequestId /*request*/) {}
     virtual void rejected() {}
     virtual void left() {}
     virtual void parts_failed() {}
@@ -48,10 +51,6 @@ public:
   /// What it reserves now.
   [[nodiscard]] Claims claims_of(RequestId id, std::size_t replica) const;
   [[nodiscard]] const Claims& claims_of(change::HoldId hold) const;
-  /// Of the deployments that hold room. It is kept only if requests may wait.
-  [[nodiscard]] const std::set<std::pair<double, RequestId>>& expected_ends() const { return expected_ends_; }
-  /// What is promised or held beyond the deployments' claims, with the time at which each request is expected to leave.
-  [[nodiscard]] std::vector<std::pair<double, Claims>> holds() const;
 
   void apply(const change::Amend& amend);
   void apply(change::Start start);
@@ -67,6 +66,7 @@ public:
   void apply(const change::EndLoad& end);
   void apply(const change::MoveSource& move);
   void apply(const change::Leave& leave);
+  void apply(const change::Requeue& requeue);
   change::HoldId apply(change::Promise promise);
   change::HoldId apply(change::Hold hold);
   void apply(const change::Release& release);
@@ -82,6 +82,7 @@ private:
     RequestId request;
     Claims claims;
     bool is_promise;
+    double until = infinity;
   };
 
   template <class Edit>
@@ -91,7 +92,9 @@ private:
   [[nodiscard]] Claims claims_of_all(const Deployment& deployment) const;
   void derive_status(Deployment& deployment) const;
   void book(const Deployment& deployment, const Claims& before);
+  void stop_all(RequestId id, Status status);
   change::HoldId add_hold(Held held);
+  void tell_of_hold(change::HoldId id, const Held& held, int sign);
   template <auto Event, class... Details>
   void tell(const Details&... details) {
     for (Listener* listener : listeners_) (listener->*Event)(details...);
@@ -111,7 +114,6 @@ private:
   std::vector<Deployment> deployments_;
   std::list<RequestId> running_;
   std::vector<std::list<RequestId>::iterator> places_in_running_;
-  std::set<std::pair<double, RequestId>> expected_ends_;
   std::map<change::HoldId, Held> holds_;
   std::size_t holds_made_ = 0;
   std::vector<Listener*> listeners_;

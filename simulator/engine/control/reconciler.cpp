@@ -46,7 +46,7 @@ Reconciler::Reconciler(const ControlContext& context, const Serving& serving, co
 void Reconciler::changed(const Deployment& deployment) {
   const RequestId id = deployment.request.id;
   following_.note(deployment);
-  if (deployment.has_left()) {
+  if (!deployment.is_placed()) {
     unsettled_.erase(id);
     last_move_attempts_.erase(id);
     repair_.forget(id);
@@ -63,8 +63,10 @@ void Reconciler::broke(const change::Break& broken) {
   newly_broken_.insert(broken.request);
 }
 
+/// A job stays what it has started as.
 bool Reconciler::runs_as_asked(const Deployment& deployment) const {
-  return deployment.request.application == context_.scenario.workload.requests[deployment.request.id].application;
+  return deployment.request.is_job ||
+         deployment.request.application == context_.scenario.workload.requests[deployment.request.id].application;
 }
 
 bool Reconciler::is_settled(const Deployment& deployment) const {
@@ -96,7 +98,7 @@ void Reconciler::reconcile() {
   // Those that have just been hit come first. Each gives up its room only in its turn, so that nobody takes what
   // another still uses.
   for (const RequestId id : std::exchange(newly_broken_, {})) {
-    if (!cluster_[id].has_left()) repair_.repair(id);
+    if (cluster_[id].is_placed()) repair_.repair(id);
   }
   std::erase_if(unsettled_, [&](RequestId id) { return is_settled(cluster_[id]); });
   if (context_.window != Window::over && !context_.scenario.workload.source_moves.empty())

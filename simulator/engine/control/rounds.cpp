@@ -41,13 +41,17 @@ void Rounds::parts_failed() {
   if (triggers_.on_failure) trigger("failure");
 }
 
-void Rounds::after_request(bool is_last) {
-  ++requests_;
-  const bool has_trigger = triggers_.every > 0 || triggers_.period > 0 || triggers_.on_departure ||
-                           triggers_.on_rejection || triggers_.on_failure;
-  if (!has_trigger && is_last) run("last request");
-  if (triggers_.every > 0 && requests_ > triggers_.after && (requests_ - triggers_.after) % triggers_.every == 0)
-    run("count");
+bool Rounds::follows(std::size_t requests) const {
+  if (!context_.scenario.policies.reconfiguration->wants_rounds()) return false;
+  if (triggers_.every > 0) return requests > triggers_.after && (requests - triggers_.after) % triggers_.every == 0;
+  const bool has_trigger =
+      triggers_.period > 0 || triggers_.on_departure || triggers_.on_rejection || triggers_.on_failure;
+  return !has_trigger && requests == context_.scenario.workload.requests.size();
+}
+
+void Rounds::after_requests(std::size_t requests) {
+  requests_ = requests;
+  if (follows(requests)) run(triggers_.every > 0 ? "count" : "last request");
 }
 
 /// One round follows in this instant, however often it is asked for.

@@ -12,8 +12,10 @@ public:
   /// Each round's model is written into `lp_folder`, unless that is empty.
   Rounds(const ControlContext& context, Migrations& migrations, std::filesystem::path lp_folder);
 
-  /// Call after each request, placed or not.
-  void after_request(bool is_last);
+  /// Whether a round follows when so many requests have arrived.
+  [[nodiscard]] bool follows(std::size_t requests) const;
+  /// Call when they have been placed, or not.
+  void after_requests(std::size_t requests);
 
 private:
   void rejected() override;

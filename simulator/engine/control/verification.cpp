@@ -113,12 +113,11 @@ void verify(std::vector<Move>& moves, const ClusterView& cluster, std::string_vi
   verify_capacity(moves, cluster, policy);
 }
 
-void verify(const Request& request, Placement& placement, const ClusterView& cluster) {
-  verify_shape(request, placement, cluster, PlacementPolicy::kind);
-  if (!request.accepts(placement.metrics)) refuse(PlacementPolicy::kind, request.id, "it breaks the request's limits");
+void verify(const Request& request, Placement& placement, const ClusterView& cluster, std::string_view policy) {
+  verify_shape(request, placement, cluster, policy);
+  if (!request.accepts(placement.metrics)) refuse(policy, request.id, "it breaks the request's limits");
   for (const Claim& claim : placement.claims) {
-    if (!cluster.ledger.fits(claim))
-      refuse(PlacementPolicy::kind, request.id, exceeds(cluster.platform(), claim.resource));
+    if (!cluster.ledger.fits(claim)) refuse(policy, request.id, exceeds(cluster.platform(), claim.resource));
   }
 }
 

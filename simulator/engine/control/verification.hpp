@@ -12,8 +12,9 @@ void verify_running(const std::vector<Move>& moves, const ClusterView& cluster, 
 /// Moves and starts, taken together.
 void verify(std::vector<Move>& moves, const ClusterView& cluster, std::string_view policy);
 
-/// One choice of the placement policy, for a request that holds nothing in this view.
-void verify(const Request& request, Placement& placement, const ClusterView& cluster);
+/// One choice, for a request that holds nothing in this view.
+void verify(const Request& request, Placement& placement, const ClusterView& cluster,
+            std::string_view policy = PlacementPolicy::kind);
 
 /// What the placement policy chooses, verified.
 std::optional<Placement> ask_placement_policy(const Scenario& scenario, const Request& request,

@@ -25,7 +25,8 @@ enum class Phase : std::uint8_t {
   retries,
   arrivals,  // of invocations
   queue,
-  requests,  // those that arrive are placed
+  requests,  // those that arrive are placed, or join the queue
+  backlog,   // a queue is looked at when all have
   rounds,
   last  // for what must see the whole instant
 };

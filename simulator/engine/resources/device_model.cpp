@@ -71,6 +71,7 @@ DeviceModel::Run* DeviceModel::start(Seat& seat, double seconds, const Completio
   } else {
     Contention& contention = *devices_[seat.processor_->device].contention;
     run.state_ = Run::State::waiting;
+    run.started_ = -1;
     contention.waiting.push_back(run);
     ++contention.waiting_runs;
     contention.waiting_work += seconds * seat.demand_->load;

@@ -25,6 +25,7 @@ public:
   /// The handle of work that has been started. It is valid until it is cancelled or its completion is called.
   class Run : public SharedWork {
   public:
+    [[nodiscard]] bool has_begun() const { return started_ >= 0; }
     /// When it got the device.
     [[nodiscard]] double started() const { return started_; }
     /// What it takes alone.

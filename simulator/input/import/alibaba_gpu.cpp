@@ -55,7 +55,7 @@ void read_pods(const fs::path& path, const fs::path& folder, ImportNotes& notes)
   const Table::Column created = table.find({"creation_time"});
   const Table::Column deleted = table.find({"deletion_time"});
   const Table::Column scheduled = table.find({"scheduled_time"});
-  CsvWriter out(folder / "requests.csv", {"name", "arrival_s", "lifetime_s", "host.cores", "host.memory_mib",
+  CsvWriter out(folder / "requests.csv", {"name", "arrival_s", "run_time_s", "host.cores", "host.memory_mib",
                                           "gpu.replicas", "gpu.share", "gpu.models"});
   std::map<std::string_view, double> counts;
   while (table.next()) {

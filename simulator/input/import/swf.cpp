@@ -24,6 +24,7 @@ enum Field : std::size_t {
   requested_processors = 7,
   requested_time,
   status = 10,
+  user_id,
   field_count = 18
 };
 
@@ -36,6 +37,7 @@ struct JobLine {
   double processors;
   double asked;
   double state;
+  double user;
 
   /// A job that was pre-empted or checkpointed has a line for each part, and should have one for the whole.
   [[nodiscard]] bool is_partial() const { return state >= 2 && state <= 4; }
@@ -46,7 +48,8 @@ JobLine read_job(Words words) {
     throw ValueError(fmt::format("a job has {} fields, but this line has {}", std::size_t{field_count}, words.size()));
   const auto field = [&](Field which) { return parse_number(words[which]); };
   const double processors = field(allocated_processors) > 0 ? field(allocated_processors) : field(requested_processors);
-  return {field(job_number), field(submit_time), field(run_time), processors, field(requested_time), field(status)};
+  return {field(job_number),     field(submit_time), field(run_time), processors,
+          field(requested_time), field(status),      field(user_id)};
 }
 
 bool is_header(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
@@ -82,7 +85,7 @@ const char* reason_to_skip(const JobLine& job) {
 class Log {
 public:
   Log(const fs::path& folder, std::map<double, JobLine> in_parts)
-      : table_(folder / "requests.csv", {"id", "arrival_s", "lifetime_s", "estimate_s", "work.cores"}),
+      : table_(folder / "requests.csv", {"id", "arrival_s", "run_time_s", "estimate_s", "work.cores", "user"}),
         in_parts_(std::move(in_parts)) {}
 
   void read(const fs::path& file) {
@@ -114,7 +117,7 @@ public:
   }
 
   void add_job(const JobLine& job) {
-    const auto [number, submitted, ran, processors, asked, state] = job;
+    const auto [number, submitted, ran, processors, asked, state, user] = job;
     const char* skipped = reason_to_skip(job);
     if (skipped != nullptr) {
       ++skipped_[skipped];
@@ -123,12 +126,12 @@ public:
     if (++jobs_ > limits::requests)
       throw ValueError(fmt::format("the log has more than the limit of {} jobs", limits::requests));
     if (processors > 1e9) throw ValueError("a job has more than the limit of a billion processors");
-    table_.row(number, submitted, ran, asked > 0 ? asked : ran, processors);
+    table_.row(number, submitted, ran, asked > 0 ? asked : ran, processors, user < 0 ? "" : format_number(user));
     work_ += processors * ran;
     largest_ = std::max(largest_, processors);
     last_submit_ = std::max(last_submit_, submitted);
     ++kinds_[asked <= 0    ? "have no requested time, so their run time is their estimate"
-             : ran > asked ? "outlast their requested time, and run to their end"
+             : ran > asked ? "outlast their requested time, so their run time is their estimate; see `overrun`"
                            : ""];
     if (ran == 0) ++kinds_["last 0 s, and are still requests"];
     if (state == 5) ++kinds_["were cancelled, and run for as long as they did"];
@@ -170,7 +173,7 @@ workload:
     job:
       tasks:
         work: {{device: cpu, needs: 1 core}}
-  requests: {{file: requests.csv}}
+  requests: {{file: requests.csv, overrun: foreseen}}
 policies:
   queue: easy
 )",

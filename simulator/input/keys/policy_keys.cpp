@@ -77,6 +77,7 @@ PolicyChoices::PolicyChoices() : mapping(Registry<MappingPolicy>::make({"first-f
   policies.placement = Registry<PlacementPolicy>::make({"optimal", {}});
   policies.reconfiguration = Registry<ReconfigurationPolicy>::make({"none", {}});
   policies.queue = Registry<QueuePolicy>::make({"reject", {}});
+  policies.queue_order = Registry<OrderPolicy>::make({"arrival", {}});
   policies.routing = Registry<RoutingPolicy>::make({"min-slots", {}});
 }
 
@@ -103,6 +104,12 @@ void declare_policies(Value& value, PolicyChoices& choices) {
   });
   value.key("queue", "For requests that do not fit on arrival.",
             [&](Value& policy) { declare_policy(policy, policies.queue, "reject"); });
+  value.key("queue_order", "Who comes first in the queue.",
+            [&](Value& policy) { declare_policy(policy, policies.queue_order, "arrival"); });
+  value.choice("preemption",
+               "Whether a request takes the room of those with a lower `priority`, which then queue again or are lost. "
+               "Higher priorities are then first in the queue, whatever its order.",
+               policies.preemption, {"none", "requeue", "drop"});
   value.key("mapping", "Chooses devices inside a site.",
             [&](Value& policy) { declare_policy(policy, choices.mapping, "first-free"); });
   value.key("routing", "Finds circuits on STDM fabrics.",

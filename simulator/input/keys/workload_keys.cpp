@@ -64,7 +64,7 @@ void declare_run_time(Value& value, MixEntry& entry) {
 void declare_handling(Value& value, HandlingSpec& spec) {
   Handling& handling = spec.handling;
   value.key(
-      "priority", "Higher comes first, if the queue's `order` or `preempt` asks for it. It may be negative.",
+      "priority", "Higher comes first, if `queue_order` or `preemption` asks for it. It may be negative.",
       [&](Value& number) {
         number.scalar({"number", "0", {}}, [&](const std::string& text) { handling.priority = parse_number(text); });
       });

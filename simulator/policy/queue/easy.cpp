@@ -1,16 +1,100 @@
-#include "policy/backfilling.hpp"
+#include <unordered_set>
+
+#include "policy/queueing/first_booking.hpp"
 
 namespace kumosim {
 namespace {
 
-class Easy final : public Backfilling {
+/// The first request that waits is booked. A later one starts if it ends by then, or leaves room for it.
+class Easy final : public QueuePolicy {
 public:
-  Easy() : Backfilling(1, 1000) {}
-
   void declare(Value& settings) override {
     settings.key("depth", "`easy`: how many waiting requests are considered.",
                  [&](Value& value) { value.count(depth_, 1); });
   }
+
+  void begin(const Planner& planner) override { first_ = std::make_unique<FirstBooking>(planner); }
+
+  void note(double /*now*/, const Holding& holding, int sign) override {
+    first_->note(holding, sign);
+    if (sign < 0 && holding.until == infinity) unbookable_.clear();
+  }
+
+  void schedule(Queue& queue) override {
+    const Queue::News& news = queue.news();
+    if (news.is_upset) {
+      first_->drop();
+      unbookable_.clear();
+    }
+    std::size_t from = news.has_changed ? 0 : queue.line().size() - news.arrivals;
+    const Waiting* booked = first_->job();
+    if (news.has_changed || booked == nullptr || !first_->book(queue, Waiting(*booked))) from = book_first(queue, from);
+    if (first_->job() != nullptr && from < queue.line().size()) backfill(queue, from);
+  }
+
+  [[nodiscard]] std::set<ResourceId> booked() const override {
+    std::set<ResourceId> resources;
+    for (const Claim& claim : first_->claims()) {
+      if (!ResourceIds::is_gauge(claim.resource)) resources.insert(claim.resource);
+    }
+    return resources;
+  }
+
+private:
+  /// Starts requests in order until one must be booked, and returns the position behind that.
+  std::size_t book_first(Queue& queue, std::size_t from) {
+    std::size_t position = from;
+    bool is_booked = false;
+    queue.line().visit(from, [&](const Waiting& job) {
+      if (position >= depth_) return false;
+      if (queue.try_start(job)) return true;
+      ++position;
+      is_booked = !unbookable_.contains(job.id) && first_->book(queue, job);
+      if (!is_booked) unbookable_.insert(job.id);
+      return !is_booked;
+    });
+    if (!is_booked) first_->drop();
+    return position;
+  }
+
+  void backfill(Queue& queue, std::size_t from) {
+    first_->find_openings(queue, openings_);
+    misfits_.clear();
+    const auto may_start = [&](const Needs& needs, double stay) { return openings_.admit(needs, stay); };
+    queue.line().visit(from, depth_, may_start, [&](const Waiting& job) {
+      const RequestShape shape = queue.request_of(job).per_second().shape();
+      const auto misfit = misfits_.find(shape);
+      if (misfit != misfits_.end() && misfit->second <= job.least_stay) return true;
+      if (const std::optional<double> too_long = pass(queue, job)) {
+        misfits_[shape] = *too_long;
+      } else {
+        first_->find_openings(queue, openings_);
+      }
+      return true;
+    });
+  }
+
+  /// If the request cannot leave the line, returns the stay from which on like requests cannot either.
+  std::optional<double> pass(Queue& queue, const Waiting& job) {
+    const ClusterView cluster = queue.cluster();
+    const auto is_harmless = [&](const Fit& fit) {
+      return !is_before(first_->time(), cluster.now + fit.stay) || first_->tolerates(queue, fit.placement.claims);
+    };
+    std::optional<Fit> fit = queue.offer(job, cluster.ledger);
+    if (!fit) return queue.has_left(job) ? std::nullopt : std::optional(0.0);
+    if (!is_harmless(*fit)) {
+      fit = queue.offer(job, first_->spare(cluster.ledger));
+      if (!fit || !is_harmless(*fit)) return queue.has_left(job) ? std::nullopt : std::optional(job.least_stay);
+    }
+    queue.start(job, std::move(*fit));
+    return {};
+  }
+
+  std::size_t depth_ = unlimited;
+  std::unique_ptr<FirstBooking> first_;
+  std::unordered_set<std::size_t> unbookable_;  // no expected end makes room for these
+  Openings openings_;
+  std::map<RequestShape, double> misfits_;
 };
 
 const Registered<Easy> easy_queue("easy", "Backfilling that never delays the first waiting request.");

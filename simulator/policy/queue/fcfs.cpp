@@ -5,17 +5,12 @@ namespace {
 
 class FirstComeFirstServed final : public QueuePolicy {
 public:
-  std::vector<Move> schedule(const QueueView& queue) override {
-    std::vector<Move> starts;
-    if (!queue.changed) return starts;
-    Ledger free = queue.cluster.ledger;
-    for (const Waiting& job : queue.waiting) {
-      std::optional<Placement> placement = queue.fit(job, free);
-      if (!placement) break;
-      free.reserve(placement->claims);
-      starts.push_back({job.id, std::move(*placement)});
-    }
-    return starts;
+  [[nodiscard]] bool lets_pass() const override { return false; }
+
+  void schedule(Queue& queue) override {
+    const bool is_first_new = queue.news().arrivals == queue.line().size();
+    if (!queue.news().has_changed && !is_first_new) return;
+    queue.line().visit(0, [&](const Waiting& job) { return queue.try_start(job); });
   }
 };
 

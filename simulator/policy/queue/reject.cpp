@@ -6,7 +6,14 @@ namespace {
 class Reject final : public QueuePolicy {
 public:
   [[nodiscard]] bool lets_wait() const override { return false; }
-  std::vector<Move> schedule(const QueueView& /*queue*/) override { return {}; }
+
+  /// Only what has been interrupted waits.
+  void schedule(Queue& queue) override {
+    queue.line().visit(0, [&](const Waiting& job) {
+      queue.try_start(job);
+      return true;
+    });
+  }
 };
 
 const Registered<Reject> reject_queue("reject", "A request that does not fit on arrival is rejected.");

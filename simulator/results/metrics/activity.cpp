@@ -3,12 +3,15 @@
 namespace kumosim {
 namespace {
 
-/// The last completion or departure; without any, the last failure or arrival.
+/// The last completion, departure or kill; without any, the last failure or arrival.
 double last_activity(const Finished& run) {
   double last = run.recorded.invocations.last_completion();
   for (std::size_t id = 0; id < run.outcome.requests.size(); ++id) {
     if (run.outcome.deployments[id].status == Status::departed)
       last = std::max(last, run.outcome.requests[id].ended_at);
+  }
+  for (const InterruptionRecord& interruption : run.outcome.interruptions) {
+    if (interruption.is_final) last = std::max(last, interruption.time);
   }
   if (last >= 0) return last;
   return std::max(run.recorded.invocations.last_failure(), run.scenario.workload.requests.back().arrival);

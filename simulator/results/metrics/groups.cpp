@@ -21,6 +21,7 @@ struct Totals {
   Sketch predicted;
   double waiting = 0, lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
   double moved = 0, device_changes = 0, against = 0, estimates = 0, overloaded = 0, cut_short = 0;
+  double requeued = 0, preempted = 0, killed = 0, lost_work = 0;
   InvocationTotals invocations;
 
   void add_request(const Finished& run, std::size_t id) {
@@ -37,7 +38,7 @@ struct Totals {
     cut_short += outcome.is_cut_short ? 1 : 0;
     initial_satisfaction.add(run.satisfaction(id, outcome.initial));
     satisfaction.add(run.satisfaction(id, last));
-    const bool still_waits = outcome.rejection().cause == still_waiting;
+    const bool still_waits = !run.was_placed(id) && outcome.rejection().cause == still_waiting;
     if (!run.was_placed(id) && !still_waits) return;
     const double waited = outcome.waited;
     wait.add(waited);
@@ -55,7 +56,8 @@ struct Totals {
     lost += deployment.status == Status::lost ? 1 : 0;
     if (deployment.status != Status::departed) return;
     ++departed;
-    const double ran = outcome.ended_at - outcome.placed_at;
+    const double waited_again = std::max(0.0, waited - (outcome.placed_at - deployment.request.arrival));
+    const double ran = outcome.ended_at - outcome.placed_at - waited_again;
     if (ran > 0) slowdown.add((waited + ran) / ran);
     bounded_slowdown.add(std::max(1.0, (waited + ran) / std::max(ran, shortest_job)));
   }
@@ -71,7 +73,15 @@ struct Totals {
     against += run.is_against_objective(move) ? 1 : 0;
   }
 
-  [[nodiscard]] Summary summary() const {
+  void add_interruption(const InterruptionRecord& interruption) {
+    if (!interruption.in_window) return;
+    requeued += interruption.is_final ? 0 : 1;
+    preempted += interruption.cause == InterruptionRecord::Cause::preempted ? 1 : 0;
+    killed += interruption.cause == InterruptionRecord::Cause::overrun ? 1 : 0;
+    lost_work += interruption.lost_work;
+  }
+
+  [[nodiscard]] Summary summary(bool has_invocations = true) const {
     Summary s;
     s.add("requests", satisfaction.count);
     s.add("placed", price.count);
@@ -96,13 +106,17 @@ struct Totals {
     s.add("max_wait_s", wait.count > 0 ? longest_wait : undefined);
     s.add("mean_slowdown", slowdown.value());
     s.add("mean_bounded_slowdown", bounded_slowdown.value());
+    s.add("requeued", requeued);
+    s.add("preempted", preempted);
+    s.add("killed", killed);
+    s.add("lost_work_s", lost_work);
     s.add("total_bill", bill);
     s.add("availability", mean_of(up, up + down));
     s.add("time_outside_limits_s", outside);
     s.add("estimated_predictions", estimates);
     s.add("overloaded_placements", overloaded);
     s.add("unproven_placements", cut_short);
-    add_invocations(s);
+    if (has_invocations) add_invocations(s);
     return s;
   }
 
@@ -131,20 +145,23 @@ std::vector<Group> summarise_groups(const Finished& run) {
   const Workload& workload = run.scenario.workload;
   const std::size_t first_tier = 1 + workload.declared;
   std::vector<Totals> totals(first_tier + run.platform().tier_sites.size());
+  std::map<std::string_view, Totals> by_user;
   const auto each = [&](ApplicationId application, TierId tier, auto add) {
     add(totals[0]);
     add(totals[1 + application]);
     if (tier.valid()) add(totals[first_tier + tier]);
   };
-  for (std::size_t id = 0; id < workload.requests.size(); ++id) {
-    const SiteId site = run.site(id);
-    each(run.application(id).family, site.valid() ? run.platform().sites[site].tier : TierId(),
-         [&](Totals& group) { group.add_request(run, id); });
-  }
-  for (const MoveRecord& move : run.outcome.moves) {
-    each(run.application(move.request).family, run.platform().sites[run.platform().devices[move.to].site].tier,
-         [&](Totals& group) { group.add_move(run, move); });
-  }
+  const auto each_of_request = [&](std::size_t id, SiteId site, auto add) {
+    each(run.application(id).family, site.valid() ? run.platform().sites[site].tier : TierId(), add);
+    if (workload.users.size() > 1) add(by_user[workload.users[workload.handling_of(workload.requests[id]).user]]);
+  };
+  for (std::size_t id = 0; id < workload.requests.size(); ++id)
+    each_of_request(id, run.site(id), [&](Totals& group) { group.add_request(run, id); });
+  for (const MoveRecord& move : run.outcome.moves)
+    each_of_request(move.request, run.platform().devices[move.to].site,
+                    [&](Totals& group) { group.add_move(run, move); });
+  for (const InterruptionRecord& stop : run.outcome.interruptions)
+    each_of_request(stop.request, run.site(stop.request), [&](Totals& group) { group.add_interruption(stop); });
   for (const auto& entry : run.recorded.invocations.groups())
     each(entry.first.first, entry.first.second, [&](Totals& group) { group.invocations.merge(entry.second); });
 
@@ -155,6 +172,7 @@ std::vector<Group> summarise_groups(const Finished& run) {
     const Tier& tier = run.platform().spec->tiers[id];
     if (!tier.nodes.empty()) groups.push_back({"tier", tier.name.text, totals[first_tier + id].summary()});
   }
+  for (const auto& [name, of_user] : by_user) groups.push_back({"user", std::string(name), of_user.summary(false)});
   return groups;
 }
 

@@ -34,7 +34,7 @@ Page::Rows rejections(const Finished& run) {
   std::map<std::pair<std::string_view, std::string_view>, std::pair<std::size_t, std::string_view>> counted;
   for (std::size_t id = 0; id < run.outcome.requests.size(); ++id) {
     const RequestOutcome& outcome = run.outcome.requests[id];
-    if (outcome.rejection().cause.empty() || !run.counts(id)) continue;
+    if (run.was_placed(id) || !run.counts(id)) continue;
     ++counted.try_emplace({run.application(id).name.text, outcome.rejection().cause}, 0, outcome.rejection().reason)
           .first->second.first;
   }

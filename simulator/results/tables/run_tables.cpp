@@ -18,6 +18,12 @@ bool has_circuits(const Scenario& scenario) {
   return std::ranges::any_of(scenario.platform.fabrics, &Fabric::has_circuits);
 }
 
+bool has_interruptions(const Scenario& scenario) {
+  const auto kills = [](const Handling& handling) { return handling.overrun == Overrun::killed; };
+  return scenario.policies.preemption != Preempt::none || std::ranges::any_of(scenario.workload.handlings, kills) ||
+         std::ranges::any_of(scenario.workload.requests, &Request::is_job);
+}
+
 std::string_view kind_of_prediction(const Metrics& metrics) {
   if (metrics.overload > 0) return "overloaded";
   return metrics.is_estimate ? "estimate" : "exact";
@@ -57,7 +63,9 @@ void write_requests(const Finished& run, const fs::path& folder) {
                                             "reason",
                                             "id",
                                             "prediction",
-                                            "search"});
+                                            "search",
+                                            "user",
+                                            "wait_s"});
   for (const Request& request : run.scenario.workload.requests) {
     const RequestOutcome& outcome = run.outcome.requests[request.id];
     const Deployment& deployment = run.outcome.deployments[request.id];
@@ -79,7 +87,8 @@ void write_requests(const Finished& run, const fs::path& folder) {
               account.bill, account.time_down, invoked.completed, std::size_t{invoked.failed},
               mean_of(invoked.response_time, static_cast<double>(invoked.completed)), outcome.rejection().cause,
               outcome.rejection().reason, own_ids.empty() ? std::string_view() : own_ids[request.id],
-              ran ? kind_of_prediction(outcome.initial) : "", outcome.is_cut_short ? "cut short" : "complete");
+              ran ? kind_of_prediction(outcome.initial) : "", outcome.is_cut_short ? "cut short" : "complete",
+              run.scenario.workload.users[run.scenario.workload.handling_of(request).user], outcome.waited);
   }
   table.close();
 }
@@ -166,6 +175,7 @@ void write_breakdown(const std::vector<Group>& groups, const fs::path& folder) {
   for (const Group& group : groups) {
     table.cell(group.by).cell(group.name);
     for (const auto& [key, value] : group.summary.entries()) table.cell(value);
+    for (std::size_t i = group.summary.entries().size() + 2; i < columns.size(); ++i) table.cell(undefined);
     table.end_row();
   }
   table.close();
@@ -189,6 +199,17 @@ void write_failures(const Finished& run, const fs::path& folder) {
   CsvWriter table(folder / "failures.csv", {"part", "start_s", "end_s", "deployments_hit"});
   for (const FailureRecord& failure : run.outcome.failures)
     table.row(name_of(run.platform(), failure.part), failure.time, failure.repaired_at, failure.deployments_hit);
+  table.close();
+}
+
+void write_interruptions(const Finished& run, const fs::path& folder) {
+  if (!has_interruptions(run.scenario)) return;
+  CsvWriter table(folder / "interruptions.csv", {"request", "time_s", "cause", "outcome", "lost_work_s"});
+  for (const InterruptionRecord& stop : run.outcome.interruptions) {
+    table.row(std::size_t{stop.request}, stop.time,
+              InterruptionRecord::cause_names.at(static_cast<std::size_t>(stop.cause)),
+              stop.is_final ? "lost" : "requeued", stop.lost_work);
+  }
   table.close();
 }
 
@@ -237,6 +258,7 @@ std::vector<std::string> table_names(const Scenario& scenario) {
   std::vector<std::string> names{"breakdown.csv", "requests.csv",    "moves.csv",
                                  "rounds.csv",    "utilisation.csv", "response_times.csv"};
   if (!scenario.failures.empty()) names.emplace_back("failures.csv");
+  if (has_interruptions(scenario)) names.emplace_back("interruptions.csv");
   if (has_mappings(scenario)) names.emplace_back("mappings.csv");
   if (has_circuits(scenario)) names.emplace_back("circuits.csv");
   return names;
@@ -245,7 +267,7 @@ std::vector<std::string> table_names(const Scenario& scenario) {
 void write_tables(const Finished& run, const std::vector<Group>& groups, const fs::path& folder) {
   write_breakdown(groups, folder);
   for (const auto write : {write_requests, write_moves, write_rounds, write_utilisation, write_response_times,
-                           write_failures, write_mappings, write_circuits})
+                           write_failures, write_interruptions, write_mappings, write_circuits})
     write(run, folder);
 }
 

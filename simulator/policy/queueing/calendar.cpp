@@ -1,0 +1,209 @@
+#include "policy/queueing/calendar.hpp"
+
+#include "core/instants.hpp"
+
+namespace kumosim {
+namespace {
+
+/// The highest slot of a word is the sign bit.
+Amount negated(Amount amount) { return static_cast<Amount>(0 - static_cast<std::uint64_t>(amount)); }
+
+}  // namespace
+
+Calendar::Calendar(const Planner& planner)
+    : planner_(planner),
+      platform_(planner.platform()),
+      lots_(platform_, planner.workload()),
+      released_on_(platform_.nodes.size()) {}
+
+std::size_t Calendar::index_of(ResourceId resource) const {
+  return ResourceIds::is_gauge(resource) ? platform_.resources.count() + ResourceIds::gauge_number(resource) : resource;
+}
+
+/// A gauge starts from 0, and falls with its load.
+Amount Calendar::capacity_of(ResourceId resource) const {
+  if (ResourceIds::is_gauge(resource)) return 0;
+  const auto is_up = [&](DeviceId device) { return planner_.health().up(device); };
+  if (const Lot* lot = lots_.lot_of(resource)) {
+    Amount devices = 0;
+    for (const PoolId pool : lot->pools) devices += std::ranges::count_if(platform_.devices_in(pool), is_up);
+    return devices * lot->units_a_device;
+  }
+  const DeviceId device = platform_.resources.device(resource);
+  return device.valid() && !is_up(device) ? 0 : planner_.empty_ledger().free(resource);
+}
+
+const Profile* Calendar::find(ResourceId resource) const {
+  const std::size_t index = index_of(resource);
+  return index < profiles_.size() ? profiles_[index].get() : nullptr;
+}
+
+Profile& Calendar::profile_of(ResourceId resource) {
+  const std::size_t index = index_of(resource);
+  if (index >= profiles_.size()) profiles_.resize(index + 1);
+  if (!profiles_[index]) {
+    profiles_[index] = std::make_unique<Profile>(capacity_of(resource));
+    in_use_.push_back(resource);
+  }
+  return *profiles_[index];
+}
+
+Claims Calendar::amounts_that_are_up(const Claims& claims) const {
+  if (planner_.health().all_up()) return lots_.amounts_of(claims);
+  Claims up;
+  std::ranges::copy_if(claims, std::back_inserter(up), [&](const Claim& claim) {
+    const DeviceId device = platform_.resources.device(claim.resource);
+    return !device.valid() || planner_.health().up(device);
+  });
+  return lots_.amounts_of(up);
+}
+
+void Calendar::book(const Claims& amounts, double begin, double end, int sign) {
+  for (const Claim& claim : amounts) {
+    Profile& profile = profile_of(claim.resource);
+    profile.forget_before(now_);
+    profile.add(std::max(begin, now_), end, sign > 0 ? negated(claim.amount) : claim.amount);
+  }
+}
+
+/// Only what the two times do not have in common changes.
+void Calendar::pull(const Claims& amounts, double from, double to, double length) {
+  for (const Claim& claim : amounts) {
+    Profile& profile = profile_of(claim.resource);
+    profile.add(to, std::min(from, to + length), -claim.amount);
+    profile.add(std::max(from, to + length), from + length, claim.amount);
+  }
+  note_release(amounts);
+}
+
+void Calendar::note_release(const Claims& amounts) {
+  ++version_;
+  for (const Claim& claim : amounts) {
+    const DeviceId device = platform_.resources.device(claim.resource);
+    const bool is_of_one_node = device.valid() && lots_.lot_of(platform_.devices[device].pool) == nullptr;
+    (is_of_one_node ? released_on_[platform_.devices[device].node] : released_elsewhere_) = version_;
+  }
+}
+
+void Calendar::take(const Claims& amounts, double until) {
+  is_overbooked_ = is_overbooked_ || !fits(amounts, now_, until);
+  book(amounts, now_, until, +1);
+}
+
+void Calendar::note(double now, const Holding& holding, double until, int sign) {
+  now_ = now;
+  if (sign > 0) {
+    const Held& held = held_[holding.key] = {holding.claims, amounts_that_are_up(holding.claims), until};
+    ends_.emplace(until, holding.key);
+    take(held.amounts, until);
+    return;
+  }
+  const auto entry = held_.extract(holding.key);
+  const Held& held = entry.mapped();
+  ends_.erase({held.until, holding.key});
+  if (!is_before(now, held.until)) return;
+  book(held.amounts, now, held.until, -1);
+  note_release(held.amounts);
+}
+
+void Calendar::catch_up(double now) {
+  now_ = now;
+  while (!ends_.empty() && !is_before(now, ends_.begin()->first)) {
+    const std::uint64_t key = ends_.extract(ends_.begin()).value().second;
+    Held& held = held_.at(key);
+    held.until = just_after(now);
+    ends_.emplace(held.until, key);
+    take(held.amounts, held.until);
+  }
+}
+
+void Calendar::reset() {
+  for (const ResourceId resource : in_use_) profiles_[index_of(resource)].reset();
+  in_use_.clear();
+  for (const auto& [until, key] : ends_) {
+    Held& held = held_.at(key);
+    held.amounts = amounts_that_are_up(held.claims);
+    book(held.amounts, now_, until, +1);
+  }
+  ++version_;
+  released_elsewhere_ = version_;
+  is_overbooked_ = false;
+}
+
+bool Calendar::fits(const Claims& amounts, double begin, double end) const {
+  return !is_before(begin, end) || std::ranges::all_of(amounts, [&](const Claim& claim) {
+    if (ResourceIds::is_gauge(claim.resource)) return true;
+    const Profile* profile = find(claim.resource);
+    const bool are_slots = platform_.resources.is_slot_word(claim.resource);
+    if (profile == nullptr) return are_slots || capacity_of(claim.resource) >= claim.amount;
+    if (are_slots) return (profile->least(begin, end, true) & claim.amount) == claim.amount;
+    return profile->earliest(claim.amount, begin, end - begin, end) == begin;
+  });
+}
+
+double Calendar::earliest(const Claims& amounts, double from, double length, double latest) const {
+  std::size_t agreed = 0;
+  for (std::size_t turn = 0; agreed < amounts.size() && from < latest;
+       turn = turn + 1 < amounts.size() ? turn + 1 : 0) {
+    const auto [resource, amount] = amounts[static_cast<std::uint32_t>(turn)];
+    const Profile* profile = find(resource);
+    if (profile == nullptr && capacity_of(resource) < amount) return latest;
+    const double start = profile == nullptr ? from : profile->earliest(amount, from, length, latest);
+    agreed = start == from ? agreed + 1 : 1;
+    from = start;
+  }
+  return from;
+}
+
+double Calendar::next_rise(double after) const {
+  double first = infinity;
+  for (const ResourceId resource : in_use_)
+    first = std::min(first, find(resource)->next_rise(after, platform_.resources.is_slot_word(resource)));
+  return first;
+}
+
+void Calendar::keep_units(const Lot& lot, Amount units, Ledger& room) const {
+  for (const PoolId pool : lot.pools) {
+    for (const DeviceId device : platform_.devices_in(pool)) {
+      if (!planner_.health().up(device)) continue;
+      const auto free = static_cast<Amount>(room.copies_that_fit(device, lot.unit, unlimited));
+      const Amount kept = std::clamp<Amount>(units, 0, free);
+      units -= kept;
+      for (std::size_t d = 0; d < dimension_count && kept < free; ++d)
+        room.reserve({{ResourceIds::of(device, d), (free - kept) * lot.unit[d]}});
+    }
+  }
+}
+
+Ledger Calendar::window(Ledger room, double begin, double end, double pace) const {
+  for (const ResourceId resource : in_use_) {
+    const bool are_slots = platform_.resources.is_slot_word(resource);
+    const Amount least = find(resource)->least(begin, end, are_slots);
+    if (const Lot* lot = lots_.lot_of(resource)) {
+      keep_units(*lot, least, room);
+      continue;
+    }
+    const Amount free = ResourceIds::is_gauge(resource) ? -room.reading(resource) : room.free(resource);
+    const Amount taken = are_slots ? free & ~least : std::max<Amount>(0, free - least);
+    if (taken != 0) room.reserve({{resource, taken}});
+  }
+  for (std::size_t number = 0; number < platform_.devices.size() && pace > 0; ++number) {
+    const DeviceId device(number);
+    for (std::size_t d = 0; d < dimension_count && platform_.type_of(device).speed < pace; ++d)
+      room.reserve({{ResourceIds::of(device, d), std::max<Amount>(0, room.free(device)[d])}});
+  }
+  return room;
+}
+
+void Calendar::add_resources(const Claims& amounts, std::set<ResourceId>& resources) const {
+  for (const Claim& claim : amounts) {
+    if (ResourceIds::is_gauge(claim.resource) || !resources.insert(claim.resource).second) continue;
+    const Lot* lot = lots_.lot_of(claim.resource);
+    for (std::size_t i = 0; lot != nullptr && i < lot->pools.size(); ++i) {
+      for (const DeviceId device : platform_.devices_in(lot->pools[i]))
+        resources.insert(ResourceIds::of(device, lot->dimension));
+    }
+  }
+}
+
+}  // namespace kumosim

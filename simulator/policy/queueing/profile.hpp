@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "model/resources.hpp"
+
+namespace kumosim {
+
+/// What is free of one resource over time, as steps. Times that differ only by rounding are one. The steps are kept in
+/// blocks that know their extremes, so that neither a change nor a search need touch them all.
+class Profile {
+public:
+  explicit Profile(Amount free) : starts_{-infinity}, blocks_{{{-infinity}, {free}, 0, free, free}} {}
+
+  /// `end` may be infinite. Amounts wrap round, so bits can be added and taken too.
+  void add(double begin, double end, Amount amount);
+  void forget_before(double time);
+
+  /// The first time from `from` on at which so much is free for so long, or until `latest`; else `latest`.
+  [[nodiscard]] double earliest(Amount amount, double from, double length, double latest) const;
+  /// The least that is free meanwhile, or the bits that all amounts have.
+  [[nodiscard]] Amount least(double begin, double end, bool are_bits) const;
+  /// When something is next given back.
+  [[nodiscard]] double next_rise(double after, bool are_bits) const;
+
+private:
+  struct Block {
+    std::vector<double> times;
+    std::vector<Amount> amounts;  // less the offset, as are the extremes
+    Amount offset = 0;
+    Amount least = 0;
+    Amount most = 0;
+  };
+  struct Position {
+    std::size_t block = 0;
+    std::size_t step = 0;
+
+    bool operator==(const Position&) const = default;
+  };
+
+  [[nodiscard]] Position last_up_to(double time) const;
+  [[nodiscard]] Position step_at(double time) const;
+  [[nodiscard]] Position step_before(double time) const;
+  [[nodiscard]] Amount amount_at(Position at) const;
+  [[nodiscard]] bool advance(Position& at) const;
+  [[nodiscard]] bool skip_to_enough(Position& at, Amount amount) const;
+  [[nodiscard]] bool find_last_short(Position first, Position& at, Amount amount) const;
+  Position split(double time);
+  void join(Position at);
+  void settle(std::size_t block);
+
+  std::vector<double> starts_;  // of the blocks
+  std::vector<Block> blocks_;
+};
+
+}  // namespace kumosim
