@@ -37,10 +37,12 @@ std::string missing_device(const Application& application) {
 std::string scarce_needs(const Variant& variant, SiteId site, const Planner& planner, const Ledger& ledger) {
   const Platform& platform = planner.platform();
   Resources scarce = variant.needs;
-  for (const DeviceId device : platform.devices_in(site)) {
-    if (!variant.demands[platform.devices[device].type].runs || !planner.health().up(device)) continue;
+  for (const PoolId pool : platform.sites[site].pools) {
+    const std::span<const DeviceId> devices = platform.devices_in(pool);
+    if (!variant.demands[platform.devices[devices[0]].type].runs) continue;
     for (std::size_t d = 0; d < dimension_count; ++d) {
-      if (scarce[d] <= ledger.free(device)[d]) scarce[d] = 0;
+      const auto has_enough = [&](DeviceId id) { return scarce[d] <= ledger.free(id)[d] && planner.health().up(id); };
+      if (scarce[d] > 0 && std::ranges::any_of(devices, has_enough)) scarce[d] = 0;
     }
   }
   const std::string needs = describe(scarce == Resources{} ? variant.needs : scarce);
@@ -50,7 +52,9 @@ std::string scarce_needs(const Variant& variant, SiteId site, const Planner& pla
 std::string describe_full(const Obstacle& obstacle, const Planner& planner, const Application& application,
                           const Ledger& ledger) {
   const auto is_up = [&](DeviceId id) { return planner.health().up(id); };
-  const char* state = std::ranges::all_of(planner.platform().devices_in(obstacle.site), is_up) ? "" : "is up and ";
+  const bool is_all_up =
+      planner.health().all_up() || std::ranges::all_of(planner.platform().devices_in(obstacle.site), is_up);
+  const char* state = is_all_up ? "" : "is up and ";
   if (!obstacle.task.valid()) return fmt::format("no {} {}has room", kinds_of(application), state);
   const Task& task = application.graph.tasks[obstacle.task];
   const Variant& variant = task.variants[obstacle.variant];

@@ -13,6 +13,7 @@ public:
   void window_opened(double now) override;
   void window_closed(double now) override;
   void health_changed(double now, const Part& part, bool failed) override;
+  void requests_admitted(double now, std::size_t requests) override { observer_.requests_admitted(now, requests); }
   void deployment_changing(double now, const Deployment& deployment) override;
   void deployment_changed(double now, const Deployment& deployment) override;
   void reserved(double now, const Claims& claims, Holder holder, int sign) override;

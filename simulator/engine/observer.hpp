@@ -100,6 +100,8 @@ public:
   virtual void window_opened(double /*now*/) {}
   virtual void window_closed(double /*now*/) {}
   virtual void health_changed(double /*now*/, const Part& /*part*/, bool /*failed*/) {}
+  /// So many have arrived, and been placed, queued or rejected.
+  virtual void requests_admitted(double /*now*/, std::size_t /*requests*/) {}
   /// Before and after each change to a deployment, from its start on.
   virtual void deployment_changing(double /*now*/, const Deployment& /*deployment*/) {}
   virtual void deployment_changed(double /*now*/, const Deployment& /*deployment*/) {}

@@ -45,7 +45,7 @@ public:
         rounds_(control_, migrations_, observer.wishes().lp_folder),
         stays_(control_, migrations_, devices_, observer),
         backlog_(control_, stays_),
-        admission_(control_, empty_, migrations_, rounds_, stays_, backlog_),
+        admission_(control_, empty_, migrations_, rounds_, stays_, backlog_, observer),
         failures_(control_, health_, migrations_, observer),
         mobility_(control_, migrations_) {}
 

@@ -169,7 +169,7 @@ LoadedScenario load_scenario(DocumentPtr document, bool allow_commands, const Re
   scenario.workload = build_workload(std::move(spec.workload), scenario.platform, spec.settings, reading);
   scenario.failures = resolve_failures(spec.failures, scenario.platform, reading.errors);
   reading.errors.throw_if_any();
-  scenario.policies = spec.policies.finish(scenario.workload);
+  scenario.policies = spec.policies.finish(scenario.platform, scenario.workload, spec.settings.seed);
   loaded.output = std::move(spec.output);
   loaded.warnings = scenario.platform.spec->warnings;
   std::ranges::move(reading.warnings, std::back_inserter(loaded.warnings));

@@ -61,10 +61,10 @@ public:
   /// What all devices together have left of each dimension.
   [[nodiscard]] const std::array<double, dimension_count>& totals() const { return totals_; }
   /// The nodes of a site by their room, until the next change. See NodeIndexes::find() for when it is null.
-  [[nodiscard]] const NodeIndex::Classes* classes(const Platform& platform, SiteId site, NodeOrder order = {},
-                                                  std::size_t scans = 1) const {
-    NodeIndex* index = indexes_.find(platform, site, order, scans);
-    return index != nullptr ? &index->classes(*this) : nullptr;
+  [[nodiscard]] const NodeIndex* index(const Platform& platform, SiteId site, NodeOrder order = {}) const {
+    NodeIndex* index = indexes_.find(platform, site, order);
+    if (index != nullptr) index->refresh(*this);
+    return index;
   }
 
   void reserve(const Claims& claims);

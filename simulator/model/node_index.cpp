@@ -27,22 +27,39 @@ NodeIndex::Key NodeIndex::key_of(NodeId node, const Ledger& ledger) const {
   return key;
 }
 
-const NodeIndex::Classes& NodeIndex::classes(const Ledger& ledger) {
+NodeIndex::Classes::iterator NodeIndex::class_with(Key key) {
+  const auto [found, is_new] = classes_.try_emplace(key);
+  if (!is_new) return found;
+  if (unused_numbers_.empty()) unused_numbers_.push_back(static_cast<std::uint32_t>(classes_.size() - 1));
+  found->second.number = unused_numbers_.back();
+  unused_numbers_.pop_back();
+  return found;
+}
+
+void NodeIndex::take_out(Classes::iterator from, std::uint64_t turn) {
+  Class& left = from->second;
+  left.turns.erase(turn);
+  if (!left.turns.empty()) {
+    left.first = *left.turns.begin();
+    return;
+  }
+  unused_numbers_.push_back(left.number);
+  classes_.erase(from);
+}
+
+void NodeIndex::refresh(const Ledger& ledger) {
   for (const NodeId node : stale_) {
     Entry& entry = entries_[node - nodes_.first];
     entry.is_stale = false;
-    const auto now_in = classes_.try_emplace(key_of(node, ledger)).first;
+    const auto now_in = class_with(key_of(node, ledger));
+    if (entry.in == now_in) continue;
     const std::uint64_t turn = order_.turn_of(node);
-    if (!entry.in) {
-      now_in->second.insert(turn);
-    } else if (const auto was_in = *entry.in; was_in != now_in) {
-      now_in->second.insert(was_in->second.extract(turn));
-      if (was_in->second.empty()) classes_.erase(was_in);
-    }
+    if (entry.in) take_out(*entry.in, turn);
     entry.in = now_in;
+    now_in->second.turns.insert(turn);
+    now_in->second.first = *now_in->second.turns.begin();
   }
   stale_.clear();
-  return classes_;
 }
 
 void NodeIndexes::touch_built(DeviceId device) {
@@ -50,11 +67,10 @@ void NodeIndexes::touch_built(DeviceId device) {
   for (const auto& index : built_->of_site[touched.site]) index->touch(touched.node);
 }
 
-NodeIndex* NodeIndexes::find(const Platform& platform, SiteId site, NodeOrder order, std::size_t scans) {
-  constexpr std::size_t few_nodes = 16;
+NodeIndex* NodeIndexes::find(const Platform& platform, SiteId site, NodeOrder order) {
   constexpr std::size_t scans_that_pay = 24;
   if (platform.sites[site].nodes.count <= few_nodes) return nullptr;
-  scans_ += scans;
+  ++scans_;
   if (scans_ < scans_that_pay) return nullptr;
   if (!built_) {
     built_ = std::make_unique<Built>(Built{platform, RoomScale(platform), {}});

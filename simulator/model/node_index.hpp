@@ -32,14 +32,21 @@ public:
     auto operator<=>(const Key&) const = default;
   };
   using Turns = std::set<std::uint64_t>;
-  using Classes = std::map<Key, Turns>;
+  struct Class {
+    Turns turns;
+    std::uint64_t first = 0;   ///< of those
+    std::uint32_t number = 0;  ///< a small one, which no other class has now
+  };
+  using Classes = std::map<Key, Class>;
 
   NodeIndex(const Platform& platform, const RoomScale& scale, SiteId site, NodeOrder order);
 
   [[nodiscard]] NodeOrder order() const { return order_; }
   void touch(NodeId node);
-  /// Up to date with the ledger, if every change to it has been told by touch().
-  const Classes& classes(const Ledger& ledger);
+  /// Brings it up to date with the ledger, of which every change must have been told by touch().
+  void refresh(const Ledger& ledger);
+  [[nodiscard]] const Classes& classes() const { return classes_; }
+  [[nodiscard]] const RoomScale& scale() const { return scale_; }
 
 private:
   struct Entry {
@@ -48,6 +55,8 @@ private:
   };
 
   [[nodiscard]] Key key_of(NodeId node, const Ledger& ledger) const;
+  Classes::iterator class_with(Key key);
+  void take_out(Classes::iterator from, std::uint64_t turn);
 
   const Platform& platform_;
   const RoomScale& scale_;
@@ -56,11 +65,14 @@ private:
   Classes classes_;
   std::vector<Entry> entries_;
   std::vector<NodeId> stale_;
+  std::vector<std::uint32_t> unused_numbers_;
 };
 
 /// The indexes of one ledger. A copy starts without any, since most copies are asked too little to repay them.
 class NodeIndexes {
 public:
+  static constexpr std::size_t few_nodes = 16;
+
   NodeIndexes() = default;
   NodeIndexes(const NodeIndexes& /*other*/) {}
   NodeIndexes(NodeIndexes&&) = default;
@@ -74,8 +86,8 @@ public:
   void touch(DeviceId device) {
     if (built_) touch_built(device);
   }
-  /// Null if it is still cheaper to look at every node, as the caller would otherwise do `scans` times.
-  NodeIndex* find(const Platform& platform, SiteId site, NodeOrder order, std::size_t scans);
+  /// Null as long as it is cheaper to look at every node.
+  NodeIndex* find(const Platform& platform, SiteId site, NodeOrder order);
 
 private:
   struct Built {

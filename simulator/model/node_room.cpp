@@ -14,6 +14,16 @@ std::size_t main_dimension(const DeviceType& type) {
 
 }  // namespace
 
+SmallVector<NodeId, 4> nodes_of(const Platform& platform, const Claims& claims) {
+  SmallVector<NodeId, 4> nodes;
+  for (const Claim& claim : claims) {
+    const DeviceId device = platform.resources.device(claim.resource);
+    if (!device.valid()) break;
+    if (nodes.empty() || nodes.back() != platform.devices[device].node) nodes.push_back(platform.devices[device].node);
+  }
+  return nodes;
+}
+
 std::vector<NodeId> sample_nodes(const Platform& platform) {
   std::vector<NodeId> samples;
   for (const IdRange<SiteId>& tier : platform.tier_sites) {

@@ -40,6 +40,9 @@ private:
   std::vector<double> weights_;
 };
 
+/// Those on whose devices these claims are, in order.
+SmallVector<NodeId, 4> nodes_of(const Platform& platform, const Claims& claims);
+
 /// A node of each group that has devices.
 std::vector<NodeId> sample_nodes(const Platform& platform);
 

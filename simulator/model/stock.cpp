@@ -48,9 +48,11 @@ Stock::Shares Stock::asked_by(const Application& application) const {
   return shares;
 }
 
-Stock::Shares Stock::taken_by(const TaskGraph& graph, const Placement& placement) const {
+Stock::Shares Stock::held_by(const TaskGraph& graph, const Deployment& deployment) const {
   Shares shares(kinds_.size());
-  for (const Replica& replica : placement.replicas) {
+  for (std::uint32_t number = 0; number < deployment.replicas.size(); ++number) {
+    if (!deployment.replicas[number].holds_room()) continue;
+    const Replica& replica = deployment.placement.replicas[number];
     for (std::size_t instance = 0; instance < replica.bindings.size(); ++instance) {
       const Binding& binding = replica.bindings[instance];
       if (!binding.device.valid()) continue;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/placement.hpp"
+#include "model/deployment.hpp"
 
 namespace kumosim {
 
@@ -21,7 +21,7 @@ public:
   [[nodiscard]] const std::vector<std::string>& kinds() const { return kinds_; }
   /// What a request asks for with the first variant of each task, as a mean over the devices that can run it.
   [[nodiscard]] Shares asked_by(const Application& application) const;
-  [[nodiscard]] Shares taken_by(const TaskGraph& graph, const Placement& placement) const;
+  [[nodiscard]] Shares held_by(const TaskGraph& graph, const Deployment& deployment) const;
 
 private:
   [[nodiscard]] double share_of(const Demand& demand, std::size_t type) const;

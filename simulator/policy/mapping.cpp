@@ -112,6 +112,23 @@ double Mapping::first_free_score(DeviceId device) const {
   return tenants + gauge_scale * (context_.ledger.busy_share(ResourceIds::gauges_of(device)) + own_load);
 }
 
+double Mapping::tightest_score(std::size_t instance, DeviceId device) const {
+  const DeviceType& type = platform().type_of(device);
+  if (type.sharing != Sharing::reserved) return first_free_score(device);
+  const Resources& claim = demand(instance, device).claim;
+  double left = 0;
+  for (std::size_t d = 0; d < dimension_count; ++d) {
+    if (claim[d] > 0) left += static_cast<double>(free(device, d) - claim[d]) / static_cast<double>(type.capacity[d]);
+  }
+  return left;
+}
+
+double Mapping::load_met(std::span<const std::size_t> instances) const {
+  double load = 0;
+  for (const std::size_t instance : instances) load += first_free_score(device(instance));
+  return load;
+}
+
 template <class Range>
 double Mapping::take_best(std::size_t instance, const Range& devices, const Score& score) {
   DeviceId best;
@@ -129,46 +146,54 @@ double Mapping::take_best(std::size_t instance, const Range& devices, const Scor
 
 double Mapping::fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score) {
   double total = 0;
-  for (std::size_t i = 0; i < instances.size() && total != infinity; ++i)
-    total += take_best(instances[i], platform().nodes[node].devices, score);
+  for (std::size_t i = 0; i < instances.size() && total != infinity; ++i) {
+    const Devices only = eligible(instances[i]);
+    const bool has_no_choice = only.size() == 1 && platform().devices[only[0]].node == node;
+    total += has_no_choice ? take_best(instances[i], only, score)
+                           : take_best(instances[i], platform().nodes[node].devices, score);
+  }
   return total;
 }
 
-bool Mapping::fill_together(std::size_t leader, const Score& score) {
-  SmallVector<std::size_t, 9> open;
-  NodeId best;
-  const auto add = [&](std::size_t instance) {
-    if (device(instance).valid()) best = platform().devices[device(instance)].node;
-    if (!device(instance).valid()) open.push_back(instance);
+Mapping::Group Mapping::group_of(std::size_t instance) const {
+  const std::size_t first = first_of_replica(instance);
+  const std::vector<Instance>& instances = application().graph.instances;
+  const InstanceId leader = instances[instance - first].leader;
+  Group group{leader.valid() ? first + leader : instance, {}, {}};
+  const auto add = [&](std::size_t member) {
+    if (device(member).valid()) group.node = platform().devices[device(member)].node;
+    if (!device(member).valid()) group.open.push_back(member);
   };
-  add(leader);
-  for (const InstanceId follower : application().graph.instances[leader - first_of_replica(leader)].followers)
-    add(first_of_replica(leader) + follower);
-  const std::span<const std::size_t> group(open.data(), open.size());
+  add(group.leader);
+  for (const InstanceId follower : instances[group.leader - first].followers) add(first + follower);
+  return group;
+}
+
+bool Mapping::fill_together(const Group& group, const Score& score) {
+  NodeId best = group.node;
   double least = best.valid() ? 0 : infinity;
   NodeId tried;
-  for (const DeviceId candidate : eligible(leader)) {
+  for (const DeviceId candidate : eligible(group.leader)) {
     if (least == 0) break;
-    if (!fits(leader, candidate) ||
-        std::exchange(tried, platform().devices[candidate].node) == platform().devices[candidate].node)
-      continue;
-    const double total = fill_node(group, tried, score);
-    for (const std::size_t instance : group) unassign(instance);
-    if (total < least) best = tried;
+    const NodeId node = platform().devices[candidate].node;
+    if (node == tried || !fits(group.leader, candidate)) continue;
+    tried = node;
+    const double total = fill_node(span_of(group.open), node, score);
+    for (const std::size_t instance : group.open) unassign(instance);
+    if (total < least) best = node;
     least = std::min(least, total);
   }
-  return best.valid() && fill_node(group, best, score) != infinity;
+  return best.valid() && fill_node(span_of(group.open), best, score) != infinity;
 }
 
 bool Mapping::fill(const Score& score) {
   for (std::size_t instance = 0; instance < size(); ++instance) {
     if (device(instance).valid()) continue;
     const Instance& own = application().graph.instances[instance - first_of_replica(instance)];
-    const bool found = own.leader.valid()      ? fill_together(first_of_replica(instance) + own.leader, score)
-                       : own.followers.empty() ? take_best(instance, eligible(instance), score) != infinity
-                                               : fill_together(instance, score);
-    // A spare with no eligible device has been used up.
-    if (!found && !(application().task_of(instance).spare && eligible(instance).empty())) return false;
+    const bool is_alone = !own.leader.valid() && own.followers.empty();
+    const bool found = is_alone ? take_best(instance, eligible(instance), score) != infinity
+                                : fill_together(group_of(instance), score);
+    if (!found && !may_stay_open(instance)) return false;
   }
   return true;
 }
@@ -212,10 +237,6 @@ std::vector<std::size_t> Mapping::instances_for(const Fabric& fabric) const {
       result.push_back(instance);
   }
   return result;
-}
-
-bool fill_first_free(Mapping& mapping) {
-  return mapping.fill([&](std::size_t, DeviceId device) { return mapping.first_free_score(device); });
 }
 
 }  // namespace kumosim

@@ -51,8 +51,15 @@ public:
     Devices devices;
     std::span<const PoolId> pools;  ///< unless empty, only those of these pools
     bool is_on_any_node = false;    ///< of its site, so that it may be laid out over a fabric
+    bool is_unordered = false;      ///< they are all that their pools have, and no pool is to be filled first
   };
   enum class Packed { all, impossible, unknown };
+  /// The instances that are on one node with a leader and have no device yet.
+  struct Group {
+    std::size_t leader = 0;
+    SmallVector<std::size_t, 9> open;
+    NodeId node;  ///< valid if another of them has one
+  };
   /// Lower is better. A device that scores 0 is taken without looking further.
   using Score = std::function<double(std::size_t instance, DeviceId device)>;
 
@@ -69,14 +76,18 @@ public:
   [[nodiscard]] const Request& request() const { return context_.request; }
   [[nodiscard]] std::size_t size() const { return bindings_.size(); }
   [[nodiscard]] DeviceId device(std::size_t instance) const { return bindings_[instance]->device; }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const Variant& variant(std::size_t instance) const { return *variants_[instance]; }
+  [[nodiscard]] const Eligible& eligibility(std::size_t instance) const { return eligible_[instance]; }
   [[nodiscard]] Devices eligible(std::size_t instance) const { return eligible_[instance].devices; }
   [[nodiscard]] const Demand& demand(std::size_t instance, DeviceId device) const {
     return variants_[instance]->demands[platform().devices[device].type];
   }
   /// What would be left of one dimension of a device.
   [[nodiscard]] Amount free(DeviceId device, std::size_t dimension) const {
-    return context_.ledger.free(device)[dimension] -
-           (bindings_.size() > 1 ? context_.scratch.taken[device][dimension] : 0);
+    const Amount left = context_.ledger.free(device)[dimension];
+    if (bindings_.size() > 1) return left - context_.scratch.taken[device][dimension];
+    return bindings_[0]->device == device ? left - demand(0, device).claim[dimension] : left;
   }
 
   [[nodiscard]] bool fits(std::size_t instance, DeviceId device) const;
@@ -84,11 +95,24 @@ public:
   void unassign(std::size_t instance);
   /// Gives each instance that has no device its best one, in order. Returns false if one finds none.
   bool fill(const Score& score);
+  [[nodiscard]] Group group_of(std::size_t instance) const;
+  /// Gives each its best device of the node, and returns the sum of their scores: infinity if one finds none.
+  double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
+  /// Whether an instance can do without a device: a spare that has none to choose from has been used up.
+  [[nodiscard]] bool may_stay_open(std::size_t instance) const {
+    return application().task_of(instance).spare && eligible(instance).empty();
+  }
   /// Maps these instances anew by trying the ways to pack them, the largest first, for a limited number of steps.
   Packed pack(std::vector<std::size_t> instances);
   /// Takes the first device that fits; among devices that are not reserved, the least loaded, and of those the one with
   /// the fewest tenants.
   [[nodiscard]] double first_free_score(DeviceId device) const;
+
+  /// The same, but among reserved devices the one that would be left with the least.
+  [[nodiscard]] double tightest_score(std::size_t instance, DeviceId device) const;
+
+  /// The sum of first_free_score() over the devices of these instances: 0 unless some are shared.
+  [[nodiscard]] double load_met(std::span<const std::size_t> instances) const;
 
   /// Those that have no device.
   [[nodiscard]] std::vector<std::size_t> open_instances() const;
@@ -105,8 +129,7 @@ private:
   [[nodiscard]] bool is_eligible(std::size_t instance, DeviceId device) const;
   [[nodiscard]] bool compete(const std::vector<std::size_t>& instances) const;
   [[nodiscard]] std::vector<DeviceId> unlike_devices(std::size_t instance, bool nodes_matter, DeviceId first) const;
-  bool fill_together(std::size_t leader, const Score& score);
-  double fill_node(std::span<const std::size_t> instances, NodeId node, const Score& score);
+  bool fill_together(const Group& group, const Score& score);
   [[nodiscard]] std::size_t first_of_replica(std::size_t instance) const {
     return instance - instance % application().graph.instances.size();
   }
@@ -128,6 +151,10 @@ public:
   using Kind = MappingPolicy;
   static constexpr const char* kind = "mapping";
 
+  /// Called before all else. Neither stays where it is.
+  virtual void begin(const Platform& /*platform*/, const Workload& /*workload*/, Random /*random*/) {}
+  /// Whether it is to choose among all nodes of a site that give a task the same, rather than within each group.
+  [[nodiscard]] virtual bool compares_groups() const { return false; }
   /// Returns whether every instance now has a device.
   virtual bool map(Mapping& mapping) = 0;
 };

@@ -191,7 +191,7 @@ bool Planner::open_for_mending(const Request& request, const Ledger& ledger, boo
     };
     if (task.at_source && binding.device.valid() && !is_at_source(request, binding.device)) return false;
     if (task.at_source && request.source.node.valid() && !usable(binding.device)) return false;
-    eligible.push_back({task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site), {}, true});
+    eligible.push_back({task.spare && !with_spares ? Mapping::Devices() : platform_.devices_in(site), {}, true, true});
     if (usable(binding.device)) continue;
     binding.device = {};
     for (std::size_t other = instance + 1; !task.spare && other < replica.bindings.size(); ++other) {

@@ -58,13 +58,6 @@ const Planner::Remembered& Planner::remember(const Request& request) const {
   return memory.entries.emplace(key, std::move(entry)).first->second;
 }
 
-Planner::Offers Planner::find_offers(const Request& request) const {
-  Offers found;
-  for (const Placement& candidate : candidates(request, empty_))
-    found.push_back({candidate.metrics, candidate.replicas[0].bindings[0]});
-  return found;
-}
-
 Planner::Offers Planner::offers(const Request& request) const {
   // At one site there is little to find, and many such requests differ.
   const bool is_quickly_found = request.pin.site.valid() && platform_.sites[request.pin.site].devices.count <= 8;

@@ -17,7 +17,14 @@ public:
         application_(planner.workload_.application_of(request)),
         task_(application_.task_of(0)),
         ledger_(ledger),
-        vacancy_(vacancy) {}
+        vacancy_(vacancy),
+        joins_pools_(planner.policies_.mapping[application_.family]->compares_groups()) {}
+
+  /// Even for a mapping policy that compares groups of nodes.
+  PoolScan& pool_by_pool() {
+    joins_pools_ = false;
+    return *this;
+  }
 
   std::vector<Placement> all(std::vector<Obstacle>* obstacles) {
     obstacles_ = obstacles;
@@ -37,8 +44,13 @@ public:
   }
 
 private:
-  void attempt(const Router::Reachable& site, std::uint32_t variant, Mapping::Devices devices) {
-    const Eligibility eligible{{devices, {}, devices.size() == platform_.sites[site.site].devices.count}};
+  using Pools = SmallVector<PoolId, 4>;
+
+  /// Without `pools`, on one device.
+  void attempt(const Router::Reachable& site, std::uint32_t variant, Mapping::Devices devices,
+               std::span<const PoolId> pools = {}) {
+    const bool has_whole_site = pools.size() < 2 && devices.size() == platform_.sites[site.site].devices.count;
+    const Eligibility eligible{{devices, pools, has_whole_site, !pools.empty()}};
     Placement& placement = found_.emplace_back();
     placement.site = site.site;
     placement.hops = site.hops;
@@ -75,15 +87,41 @@ private:
     return request_.accepts(least) && (found_.empty() || objective_->prefers(least, found_[0].metrics));
   }
 
+  /// Whether the task would get the same on any device of either.
+  [[nodiscard]] bool are_alike(PoolId one, PoolId other, std::uint32_t variant) const {
+    const auto traits = [&](PoolId pool) {
+      const Binding binding{platform_.devices_in(pool)[0], variant};
+      const DeviceType& type = platform_.type_of(binding.device);
+      const bool weighs_energy = planner_.workload_.objectives[request_.objective].weights.energy > 0;
+      const double input = request_.mean_input(application_);
+      return std::tuple(mean_task_time(platform_, task_, binding, input), type.slowdown,
+                        type.price * demand_of(platform_, task_, binding).fraction,
+                        weighs_energy ? energy_of(platform_, task_, binding, input) : 0);
+    };
+    return traits(one) == traits(other);
+  }
+
+  /// Returns false if the pool must be tried on its own.
+  bool gather(PoolId pool, std::uint32_t variant, std::vector<Pools>& classes) const {
+    const bool has_links = platform_.pools[pool].wired && !application_.graph.flows.empty();
+    if (!joins_pools_ || has_links || platform_.type_of(platform_.devices_in(pool)[0]).sharing != Sharing::reserved)
+      return false;
+    const auto like =
+        std::ranges::find_if(classes, [&](const Pools& pools) { return are_alike(pools[0], pool, variant); });
+    (like == classes.end() ? classes.emplace_back() : *like).push_back(pool);
+    return true;
+  }
+
   void try_site(const Router::Reachable& site) {
     if (!application_.allows(task_, 0, request_.source.site, site.site)) return;
     for (std::uint32_t variant = 0; variant < task_.variants.size(); ++variant) {
+      std::vector<Pools> classes;
       for (const PoolId pool : platform_.sites[site.site].pools) {
         const Mapping::Devices devices = platform_.devices_in(pool);
         const Binding first{devices[0], variant};
         if (!demand_of(platform_, task_, first).runs || !may_be_best(site, first)) continue;
         if (planner_.is_poolable(request_, pool)) {
-          attempt(site, variant, devices);
+          if (!gather(pool, variant, classes)) attempt(site, variant, devices, {&pool, 1});
           continue;
         }
         const NodeId node = task_.at_source && request_.source.node.valid() ? request_.source.node : request_.pin.node;
@@ -92,6 +130,9 @@ private:
             attempt(site, variant, devices.subspan(i, 1));
         }
       }
+      for (const Pools& pools : classes)
+        attempt(site, variant, pools.size() == 1 ? platform_.devices_in(pools[0]) : platform_.devices_in(site.site),
+                span_of(pools));
     }
   }
 
@@ -102,6 +143,7 @@ private:
   const Task& task_;
   const Ledger& ledger_;
   const Vacancy* vacancy_;
+  bool joins_pools_;
   std::vector<Obstacle>* obstacles_ = nullptr;
   const Objective* objective_ = nullptr;  // if only the best is kept
   std::vector<Placement> found_;
@@ -110,6 +152,13 @@ private:
 std::vector<Placement> Planner::scan_pools(const Request& request, const Ledger& ledger, const Vacancy* vacancy,
                                            std::vector<Obstacle>* obstacles) const {
   return PoolScan(*this, request, ledger, vacancy).all(obstacles);
+}
+
+Planner::Offers Planner::find_offers(const Request& request) const {
+  Offers found;
+  for (const Placement& candidate : PoolScan(*this, request, empty_, nullptr).pool_by_pool().all(nullptr))
+    found.push_back({candidate.metrics, candidate.replicas[0].bindings[0]});
+  return found;
 }
 
 std::optional<Placement> Planner::best_pool(const Request& request, const Ledger& ledger, const Vacancy* vacancy,

@@ -22,7 +22,8 @@ struct Round {
 
 struct Proposal {
   std::vector<Move> moves;
-  std::optional<double> gap;  ///< how much more could at most have been gained, if that is known
+  std::optional<double> gap;     ///< how much more could at most have been gained, if that is known
+  std::optional<double> gain{};  ///< after the cost of the moves, if the policy seeks another than the users'
 };
 
 /// Moves running deployments.

@@ -51,6 +51,7 @@ struct OutputSettings {
   std::string description;
   bool invocations = false;
   bool tasks = false;
+  bool allocation = false;
   bool lp = false;
   bool hindsight = false;
   bool report = false;

@@ -14,6 +14,7 @@ Recorder::Recorder(const Scenario& scenario, const OutputSettings& output, const
   wishes_ = {output.tasks, false, output.sample_every, output.lp ? folder : fs::path()};
   if (output.tasks) timeline_ = std::make_unique<Timeline>(scenario.platform, folder);
   if (output.sample_every > 0) time_series_ = std::make_unique<TimeSeries>(scenario.platform, folder);
+  if (output.allocation) allocation_ = std::make_unique<AllocationTable>(scenario.platform, scenario.workload, folder);
   if (!output.invocations) return;
   rows_ = std::make_unique<CsvWriter>(
       folder / "invocations.csv",
@@ -57,6 +58,7 @@ void Recorder::close(const Outcome& outcome) {
   accounts.close(outcome.window_end, outcome.deployments);
   if (rows_) rows_->close();
   if (timeline_) timeline_->close();
+  if (allocation_) allocation_->close();
   if (time_series_) time_series_->close();
 }
 

@@ -7,6 +7,7 @@
 #include "results/metrics/invocation_stats.hpp"
 #include "results/metrics/reservation_stats.hpp"
 #include "results/output_settings.hpp"
+#include "results/tables/allocation.hpp"
 #include "results/tables/time_series.hpp"
 #include "results/tables/timeline.hpp"
 
@@ -23,8 +24,15 @@ public:
   void window_closed(double now) override;
   void deployment_changing(double now, const Deployment& deployment) override {
     accounts.before_change(now, deployment);
+    if (allocation_) allocation_->count(deployment, -1);
   }
-  void deployment_changed(double now, const Deployment& deployment) override { accounts.after_change(now, deployment); }
+  void deployment_changed(double now, const Deployment& deployment) override {
+    accounts.after_change(now, deployment);
+    if (allocation_) allocation_->count(deployment, +1);
+  }
+  void requests_admitted(double now, std::size_t requests) override {
+    if (allocation_) allocation_->add_rows(now, requests);
+  }
   void reserved(double now, const Claims& claims, Holder /*holder*/, int sign) override {
     reservations.change(now, claims, sign);
   }
@@ -45,6 +53,7 @@ private:
   Wishes wishes_;
   std::unique_ptr<CsvWriter> rows_;
   std::unique_ptr<Timeline> timeline_;
+  std::unique_ptr<AllocationTable> allocation_;
   std::unique_ptr<TimeSeries> time_series_;
   std::optional<Progress> progress_;
 };

@@ -69,6 +69,7 @@ std::vector<std::string> result_names(const LoadedScenario& loaded) {
   if (output.invocations) names.emplace_back("invocations.csv");
   if (output.tasks) names.insert(names.end(), {"tasks.csv", "trace.json"});
   if (output.sample_every > 0) names.emplace_back("timeseries.csv");
+  if (output.allocation) names.emplace_back("allocation.csv");
   if (output.lp) names.emplace_back("round-[0-9]*.lp");
   return names;
 }

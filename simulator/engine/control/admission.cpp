@@ -26,14 +26,15 @@ double estimate_until_done(const Platform& platform, const Application& applicat
 }  // namespace
 
 Admission::Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds,
-                     Stays& stays, Backlog& backlog)
+                     Stays& stays, Backlog& backlog, Observer& observer)
     : context_(context),
       cluster_(context.cluster),
       empty_(empty),
       migrations_(migrations),
       rounds_(rounds),
       stays_(stays),
-      backlog_(backlog) {
+      backlog_(backlog),
+      observer_(observer) {
   context.outcome.requests.resize(context.scenario.workload.requests.size());
   cluster_.add_listener(*this);
   plan_arrival();
@@ -58,6 +59,7 @@ void Admission::arrive() {
         arrived_ < requests.size() && !is_before(context_.agenda.now(), requests[arrived_].arrival);
     if (!is_followed || rounds_.follows(arrived_)) find_places(std::exchange(arriving_, {}), true);
   }
+  if (arriving_.empty()) observer_.requests_admitted(context_.agenda.now(), arrived_);
   rounds_.after_requests(arrived_);
   plan_arrival();
 }

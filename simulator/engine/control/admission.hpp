@@ -12,7 +12,7 @@ namespace kumosim {
 class Admission final : private Cluster::Listener {
 public:
   Admission(const ControlContext& context, const EmptyPlatform& empty, Migrations& migrations, Rounds& rounds,
-            Stays& stays, Backlog& backlog);
+            Stays& stays, Backlog& backlog, Observer& observer);
 
   [[nodiscard]] std::size_t arrived() const { return arrived_; }
   /// When the window closes, rejects those for which room is still being made.
@@ -45,6 +45,7 @@ private:
   Rounds& rounds_;
   Stays& stays_;
   Backlog& backlog_;
+  Observer& observer_;
   std::vector<RequestId> arriving_;  // in this instant, to join a queue together
   std::map<RequestId, Newcomer> newcomers_;
   std::size_t arrived_ = 0;

@@ -188,7 +188,7 @@ void Backlog::look() {
   line_.tidy();
   context_.agenda.cancel(look_);
   news_.has_changed |= news_.is_rearranged || news_.is_upset;
-  if (news_.has_changed) news_.arrivals = 0;
+  if (news_.is_rearranged) news_.arrivals = 0;
   const std::size_t waiting = line_.size();
   policies_.queue->schedule(*this);
   news_ = {};

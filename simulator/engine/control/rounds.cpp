@@ -110,6 +110,7 @@ void Rounds::run(std::string_view trigger) {
     record.moves += is_move ? 1 : 0;
     record.gain += gain_of(before.metrics, move.to.metrics, policies.round.weights) - cost;
   }
+  record.gain = proposal.gain.value_or(record.gain);
   record.applied = record.gain > policies.round.threshold + 1e-12;
   record.wall_time = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   if (record.applied) migrations_.submit(std::move(proposal.moves), "round", number);

@@ -74,12 +74,15 @@ void declare_output(Value& value, OutputSettings& output) {
   value.key("invocations", "Writes a row for each invocation.", output.invocations);
   value.key("tasks", "Writes each run of each task, as a table and as a Chrome trace for Perfetto.", output.tasks);
   value.key("sample_every", "Writes a time series of device and link use.", output.sample_every, Unit::time);
+  value.key("allocation", "Writes what is held of each kind of device against what has been asked for.",
+            output.allocation);
   value.key("lp", "Writes each round of reconfiguration as an LP file.", output.lp);
   value.key("hindsight", "Works out the most requests that any policy could have admitted.", output.hindsight);
   declare_pictures(value, output);
   for (const Plot& plot : output.plots) {
     output.tasks |= plot.table_or("") == "tasks";
     output.invocations |= plot.table_or("") == "invocations";
+    output.allocation |= plot.table_or("") == "allocation";
     value.check([&] {
       if (plot.table_or("") == "timeseries" && output.sample_every == 0)
         throw ValueError("a time series needs sample_every");

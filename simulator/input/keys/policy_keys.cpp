@@ -81,12 +81,16 @@ PolicyChoices::PolicyChoices() : mapping(Registry<MappingPolicy>::make({"first-f
   policies.routing = Registry<RoutingPolicy>::make({"min-slots", {}});
 }
 
-Policies PolicyChoices::finish(const Workload& workload) {
+Policies PolicyChoices::finish(const Platform& platform, const Workload& workload, std::uint64_t seed) {
   for (std::size_t id = 0; id < workload.declared; ++id) {
     const Application& application = workload.applications[id];
     policies.mapping.push_back(
         application.serving.mapping.empty() ? mapping : Registry<MappingPolicy>::make(application.serving.mapping));
     policies.dispatch.push_back(Registry<DispatchPolicy>::make(application.serving.dispatch));
+  }
+  std::set<MappingPolicy*> begun;
+  for (const auto& policy : policies.mapping) {
+    if (begun.insert(policy.get()).second) policy->begin(platform, workload, Random(seed, "mapping"));
   }
   return std::move(policies);
 }

@@ -15,7 +15,7 @@ struct PolicyChoices {
   std::vector<std::pair<Name, Command>> commands;
 
   /// Adds the applications' own policies.
-  Policies finish(const Workload& workload);
+  Policies finish(const Platform& platform, const Workload& workload, std::uint64_t seed);
 };
 
 void declare_policies(Value& value, PolicyChoices& choices);

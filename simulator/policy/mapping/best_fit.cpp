@@ -1,26 +1,32 @@
-#include "policy/mapping.hpp"
+#include "policy/packing/node_filling.hpp"
 
 namespace kumosim {
 namespace {
 
-class BestFitMapping final : public MappingPolicy {
+class BestFitMapping final : public MappingPolicy, private NodeRanking {
 public:
-  bool map(Mapping& mapping) override {
-    return mapping.fill([&](std::size_t instance, DeviceId device) {
-      const Resources& capacity = mapping.platform().type_of(device).capacity;
-      const Resources& claim = mapping.demand(instance, device).claim;
-      double left = 0;
-      for (std::size_t d = 0; d < dimension_count; ++d) {
-        if (claim[d] > 0)
-          left += static_cast<double>(mapping.free(device, d) - claim[d]) / static_cast<double>(capacity[d]);
-      }
-      return left + mapping.first_free_score(device);
-    });
+  void begin(const Platform& platform, const Workload& /*workload*/, Random /*random*/) override {
+    scale_ = RoomScale(platform);
   }
+  [[nodiscard]] bool compares_groups() const override { return true; }
+  bool map(Mapping& mapping) override { return fill_best_nodes(mapping, *this); }
+
+private:
+  double place(Mapping& mapping, std::span<const std::size_t> instances, NodeId node) override {
+    const auto tightest = [&](std::size_t instance, DeviceId device) {
+      return mapping.tightest_score(instance, device);
+    };
+    if (mapping.fill_node(instances, node, tightest) == infinity) return infinity;
+    const auto free = [&](DeviceId device, std::size_t dimension) { return mapping.free(device, dimension); };
+    return scale_.of(mapping.platform(), node, free) + mapping.load_met(instances);
+  }
+  [[nodiscard]] double least_score(double room) const override { return room; }
+
+  RoomScale scale_;
 };
 
 const Registered<BestFitMapping> best_fit_mapping(
-    "best-fit", "The devices that are left with the least room, which keeps others whole.");
+    "best-fit", "The node that is left with the least room, and on it the fullest devices.");
 
 }  // namespace
 }  // namespace kumosim

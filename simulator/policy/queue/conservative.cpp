@@ -66,6 +66,7 @@ private:
     const std::size_t version = booker_->calendar().version();
     if (version == pulled_at_) return;
     pulled_at_ = version;
+    booker_->calendar().begin_pass();
     const std::size_t waiting = queue.line().size();
     first_start_ = infinity;
     for (Booking& booking : bookings_) {

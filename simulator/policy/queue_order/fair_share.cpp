@@ -31,8 +31,7 @@ public:
       user.held -= shares_.extract(request.id).mapped();
       return;
     }
-    const Stock::Shares taken =
-        stock_->taken_by(workload_->application_of(request).graph, holding.deployment.placement);
+    const Stock::Shares taken = stock_->held_by(workload_->application_of(request).graph, holding.deployment);
     const Amount held = std::llround(std::ranges::max(taken) * parts);
     shares_[request.id] = held;
     user.held += held;

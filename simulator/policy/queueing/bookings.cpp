@@ -19,6 +19,11 @@ void Booker::hold(const Booking& booking, int sign) {
   if (booking.start != infinity) calendar_.book(*booking.amounts, booking.start, booking.start + booking.length, sign);
 }
 
+/// For one that has been lifted.
+void Booker::release(const Booking& booking) {
+  if (booking.start != infinity) calendar_.note_release(*booking.amounts, booking.start + booking.length);
+}
+
 void Booker::settle(Booking& booking, double start, Fit fit) {
   Booking::Plan& plan = *booking.plan;
   plan.amounts = calendar_.lots().amounts_of(fit.placement.claims);
@@ -31,7 +36,7 @@ void Booker::settle(Booking& booking, double start, Fit fit) {
 void Booker::cancel(Booking& booking) {
   if (booking.start == infinity) return;
   hold(booking, -1);
-  calendar_.note_release(*booking.amounts);
+  release(booking);
   booking.start = infinity;
 }
 
@@ -96,7 +101,7 @@ void Booker::search(Queue& queue, Booking& booking, double now) {
   for (double time = soonest_from(now); is_before(time, booking.start);
        time = soonest_from(calendar_.next_rise(time))) {
     if (std::optional<Fit> fit = fit_at(queue, booking.job, time)) {
-      if (booking.start != infinity) calendar_.note_release(plan.amounts);
+      release(booking);
       settle(booking, time, std::move(*fit));
       break;
     }
@@ -110,7 +115,8 @@ void Booker::search(Queue& queue, Booking& booking, double now) {
 
 void Booker::advance(Queue& queue, Booking& booking, double now) {
   if (!booking.is_fixed) return search(queue, booking, now);
-  const double start = calendar_.earliest(*booking.amounts, now, booking.length, booking.start);
+  const double before = booking.start == infinity ? infinity : calendar_.released_until();
+  const double start = calendar_.earliest(*booking.amounts, {now, booking.length, booking.start, before});
   if (start == booking.start) return;
   if (booking.start == infinity) {
     calendar_.book(*booking.amounts, start, start + booking.length, +1);
@@ -153,7 +159,7 @@ void Booker::squeeze_in(Queue& queue, Booking& booking, std::span<Booking> other
     return;
   }
   for (std::size_t i = 0; i < lifted.size(); ++i) {
-    if (lifted[i]->start != infinity) calendar_.note_release(*lifted[i]->amounts);
+    release(*lifted[i]);
     *lifted[i] = std::move(anew[i]);
   }
 }
@@ -161,7 +167,6 @@ void Booker::squeeze_in(Queue& queue, Booking& booking, std::span<Booking> other
 bool Booker::start(Queue& queue, Booking& booking) {
   const ClusterView cluster = queue.cluster();
   hold(booking, -1);
-  booking.start = infinity;
   std::optional<Fit> fit;
   const auto is_counted = [&](const Claim& claim) { return calendar_.lots().lot_of(claim.resource) != nullptr; };
   const bool is_named = !booking.is_fixed && std::ranges::none_of(*booking.amounts, is_counted) &&
@@ -174,7 +179,8 @@ bool Booker::start(Queue& queue, Booking& booking) {
     fit = fit_at(queue, booking.job, cluster.now);
   }
   const bool is_as_booked = fit && (booking.is_fixed || is_named);
-  if (!is_as_booked) calendar_.note_release(*booking.amounts);
+  if (!is_as_booked) release(booking);
+  booking.start = infinity;
   if (booking.plan) booking.plan->tried_at = 0;
   if (fit) queue.start(booking.job, std::move(*fit));
   return fit.has_value();

@@ -52,6 +52,7 @@ private:
   };
 
   void hold(const Booking& booking, int sign);
+  void release(const Booking& booking);
   void settle(Booking& booking, double start, Fit fit);
   [[nodiscard]] std::set<double, std::greater<>> paces_of(const Request& request) const;
   std::optional<Fit> fit_at(Queue& queue, const Waiting& job, double time);

@@ -73,10 +73,11 @@ void Calendar::pull(const Claims& amounts, double from, double to, double length
     profile.add(to, std::min(from, to + length), -claim.amount);
     profile.add(std::max(from, to + length), from + length, claim.amount);
   }
-  note_release(amounts);
+  note_release(amounts, from + length);
 }
 
-void Calendar::note_release(const Claims& amounts) {
+void Calendar::note_release(const Claims& amounts, double until) {
+  released_until_ = std::max(released_until_, until);
   ++version_;
   for (const Claim& claim : amounts) {
     const DeviceId device = platform_.resources.device(claim.resource);
@@ -103,7 +104,7 @@ void Calendar::note(double now, const Holding& holding, double until, int sign) 
   ends_.erase({held.until, holding.key});
   if (!is_before(now, held.until)) return;
   book(held.amounts, now, held.until, -1);
-  note_release(held.amounts);
+  note_release(held.amounts, held.until);
 }
 
 void Calendar::catch_up(double now) {
@@ -137,22 +138,21 @@ bool Calendar::fits(const Claims& amounts, double begin, double end) const {
     const bool are_slots = platform_.resources.is_slot_word(claim.resource);
     if (profile == nullptr) return are_slots || capacity_of(claim.resource) >= claim.amount;
     if (are_slots) return (profile->least(begin, end, true) & claim.amount) == claim.amount;
-    return profile->earliest(claim.amount, begin, end - begin, end) == begin;
+    return profile->earliest(claim.amount, {begin, end - begin, end, just_after(begin)}) == begin;
   });
 }
 
-double Calendar::earliest(const Claims& amounts, double from, double length, double latest) const {
+double Calendar::earliest(const Claims& amounts, Profile::Search search) const {
   std::size_t agreed = 0;
-  for (std::size_t turn = 0; agreed < amounts.size() && from < latest;
-       turn = turn + 1 < amounts.size() ? turn + 1 : 0) {
-    const auto [resource, amount] = amounts[static_cast<std::uint32_t>(turn)];
-    const Profile* profile = find(resource);
-    if (profile == nullptr && capacity_of(resource) < amount) return latest;
-    const double start = profile == nullptr ? from : profile->earliest(amount, from, length, latest);
-    agreed = start == from ? agreed + 1 : 1;
-    from = start;
+  for (auto next = amounts.begin(); agreed < amounts.size() && search.from < search.latest; ++next) {
+    if (next == amounts.end()) next = amounts.begin();
+    const Profile* profile = find(next->resource);
+    if (profile == nullptr && capacity_of(next->resource) < next->amount) return search.latest;
+    const double start = profile == nullptr ? search.from : profile->earliest(next->amount, search);
+    agreed = start == search.from ? agreed + 1 : 1;
+    search.from = start;
   }
-  return from;
+  return search.from;
 }
 
 double Calendar::next_rise(double after) const {

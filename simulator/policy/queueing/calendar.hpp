@@ -30,8 +30,12 @@ public:
   void book(const Claims& amounts, double begin, double end, int sign);
   /// Moves a booking to an earlier time.
   void pull(const Claims& amounts, double from, double to, double length);
-  /// Tells that amounts which were lifted stay free.
-  void note_release(const Claims& amounts);
+  /// Tells that amounts which were lifted until then stay free.
+  void note_release(const Claims& amounts, double until);
+  /// Call before each pass over all bookings.
+  void begin_pass() { released_in_last_pass_ = std::exchange(released_until_, 0); }
+  /// Nothing has been released beyond this time since the pass before this one began.
+  [[nodiscard]] double released_until() const { return std::max(released_in_last_pass_, released_until_); }
   /// Counts releases.
   [[nodiscard]] std::size_t version() const { return version_; }
   /// Whether anything that a request on this node could need has been released since then.
@@ -41,7 +45,7 @@ public:
 
   [[nodiscard]] bool fits(const Claims& amounts, double begin, double end) const;
   /// See Profile::earliest().
-  [[nodiscard]] double earliest(const Claims& amounts, double from, double length, double latest) const;
+  [[nodiscard]] double earliest(const Claims& amounts, Profile::Search search) const;
   /// When something is next given back.
   [[nodiscard]] double next_rise(double after) const;
   /// What stays free of `room` meanwhile. Devices that are slower than `pace` have nothing free.
@@ -74,6 +78,8 @@ private:
   std::vector<std::size_t> released_on_;  // the version of each node's last release
   std::size_t released_elsewhere_ = 1;
   std::size_t version_ = 1;
+  double released_until_ = 0;
+  double released_in_last_pass_ = 0;
   double now_ = 0;
   bool is_overbooked_ = false;
 };

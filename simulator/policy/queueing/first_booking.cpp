@@ -14,29 +14,29 @@ void FirstBooking::drop() {
 
 bool FirstBooking::prove(Queue& queue) {
   std::optional<Fit> fit = queue.suppose(job_.value(), outlook_.ledger());
-  if (fit) proof_ = std::move(fit->placement);
-  return fit.has_value();
+  if (!fit) return false;
+  proof_ = std::move(fit->placement);
+  has_other_node_.reset();
+  return true;
 }
 
 /// False only if a request that did not fit before these ends still cannot.
 bool FirstBooking::may_help(const Queue& queue, const std::vector<const Claims*>& given_back) const {
   const Needs& needs = *job_.value().needs;
   if (!needs.is_of_node()) return true;
-  NodeId measured;
-  for (const Claims* claims : given_back) {
-    for (const Claim& claim : *claims) {
-      const DeviceId device = platform_.resources.device(claim.resource);
-      if (!device.valid()) return true;
-      if (platform_.devices[device].node == measured) continue;
-      measured = platform_.devices[device].node;
-      if (needs.is_within(queue.yardstick().room_of(measured, outlook_.ledger()))) return true;
-    }
-  }
-  return false;
+  const auto has_room = [&](NodeId node) {
+    return needs.is_within(queue.yardstick().room_of(node, outlook_.ledger()));
+  };
+  return std::ranges::any_of(given_back, [&](const Claims* claims) {
+    const bool has_more_than_devices = !platform_.resources.device(claims->back().resource).valid();
+    return has_more_than_devices || std::ranges::any_of(nodes_of(platform_, *claims), has_room);
+  });
 }
 
 bool FirstBooking::book(Queue& queue, const Waiting& job) {
+  const double time_before = time();
   outlook_.catch_up(queue.cluster().now);
+  if (has_gained_ || time() > time_before) has_other_node_.reset();
   const bool is_known = job_ && job_->id == job.id;
   const bool has_gained = std::exchange(has_gained_, false);
   job_ = job;
@@ -75,11 +75,24 @@ Ledger FirstBooking::spare(const Ledger& ledger) {
   return spare;
 }
 
-void FirstBooking::find_openings(const Queue& queue, Openings& openings) const {
-  const ClusterView cluster = queue.cluster();
-  const NodeId node = platform_.devices[proof_.first_device()].node;
-  const double wait = just_after(time()) - cluster.now;
-  openings.find(queue.yardstick(), cluster.ledger, {*job_.value().needs, node, outlook_.ledger(), wait});
+NodeId FirstBooking::only_node() const {
+  const bool is_on_one =
+      job_ && job_->needs->is_of_node() && platform_.resources.device(proof_.claims.back().resource).valid();
+  return is_on_one ? platform_.devices[proof_.first_device()].node : NodeId();
+}
+
+Openings::Booked FirstBooking::as_booked(const Queue& queue) {
+  const Needs& needs = *job_.value().needs;
+  const Ledger& then = outlook_.ledger();
+  const NodeId own = platform_.devices[proof_.first_device()].node;
+  if (!has_other_node_) {
+    bool found = !needs.is_of_node();
+    queue.yardstick().for_each_unlike_node(then, own, [&](NodeId node) {
+      found = found || (node != own && needs.is_within(queue.yardstick().room_of(node, then)));
+    });
+    has_other_node_ = found;
+  }
+  return {needs, own, then, just_after(time()) - queue.cluster().now, has_other_node_.value()};
 }
 
 }  // namespace kumosim

@@ -25,7 +25,9 @@ public:
   bool tolerates(Queue& queue, const Claims& claims);
   /// What is free now and not in the proof.
   [[nodiscard]] Ledger spare(const Ledger& ledger);
-  void find_openings(const Queue& queue, Openings& openings) const;
+  /// Valid if all that the proof holds is on this node.
+  [[nodiscard]] NodeId only_node() const;
+  [[nodiscard]] Openings::Booked as_booked(const Queue& queue);
 
 private:
   bool prove(Queue& queue);
@@ -36,6 +38,7 @@ private:
   std::optional<Waiting> job_;
   Placement proof_;
   bool has_gained_ = false;  // something that was expected at its time or later has gone back
+  std::optional<bool> has_other_node_;
   std::vector<const Claims*> given_back_;
 };
 

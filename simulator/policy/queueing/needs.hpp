@@ -45,13 +45,13 @@ public:
   template <class Visit>
   void for_each_unlike_node(const Ledger& ledger, NodeId apart, Visit visit) const {
     for (std::size_t site = 0; site < platform_.sites.size(); ++site) {
-      const NodeIndex::Classes* classes = ledger.classes(platform_, SiteId(site));
-      if (classes == nullptr) {
+      const NodeIndex* index = ledger.index(platform_, SiteId(site));
+      if (index == nullptr) {
         for (const NodeId node : platform_.sites[site].nodes) visit(node);
         continue;
       }
-      for (const auto& [key, turns] : *classes) {
-        for (const std::uint64_t turn : turns) {
+      for (const auto& [key, likes] : index->classes()) {
+        for (const std::uint64_t turn : likes.turns) {
           const NodeId node = NodeOrder::node_of(turn);
           visit(node);
           if (node != apart && health_.is_whole(node)) break;

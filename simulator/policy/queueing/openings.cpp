@@ -9,14 +9,6 @@ Needs limited(Needs room, const Needs& most, std::size_t count) {
   return room;
 }
 
-bool has_other_node(const Yardstick& yardstick, const Openings::Booked& booked) {
-  bool found = !booked.needs.is_of_node();
-  yardstick.for_each_unlike_node(booked.ledger, booked.node, [&](NodeId node) {
-    found = found || (node != booked.node && booked.needs.is_within(yardstick.room_of(node, booked.ledger)));
-  });
-  return found;
-}
-
 }  // namespace
 
 void Openings::Rooms::clear() {
@@ -35,18 +27,21 @@ void Openings::Rooms::add(const Needs& room) {
   for (std::size_t i = 0; i < Needs::count; ++i) largest_.amounts[i] = std::max(largest_.amounts[i], room.amounts[i]);
 }
 
-void Openings::find(const Yardstick& yardstick, const Ledger& ledger, const Booked& booked) {
+void Openings::find(const Yardstick& yardstick, const Ledger& ledger, const Booked& booked,
+                    const std::set<NodeId>* nodes) {
   wait_ = booked.wait;
   until_then_.clear();
   for_good_.clear();
   const Needs spare = yardstick.without(yardstick.room_of(booked.node, booked.ledger), booked.needs);
-  yardstick.for_each_unlike_node(ledger, booked.node, [&](NodeId node) {
+  const auto add = [&](NodeId node) {
     const Needs room = yardstick.room_of(node, ledger);
+    const bool is_needed = node == booked.node && !booked.has_other_node;
     until_then_.add(room);
-    if (node != booked.node) for_good_.add(limited(room, spare, dimension_count));
-  });
-  const std::size_t binding = has_other_node(yardstick, booked) ? dimension_count : Needs::count;
-  for_good_.add(limited(yardstick.room_of(booked.node, ledger), spare, binding));
+    for_good_.add(limited(room, spare, is_needed ? Needs::count : dimension_count));
+  };
+  if (nodes == nullptr) return yardstick.for_each_unlike_node(ledger, booked.node, add);
+  std::ranges::for_each(*nodes, add);
+  if (!nodes->contains(booked.node)) add(booked.node);
 }
 
 }  // namespace kumosim

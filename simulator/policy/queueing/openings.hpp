@@ -13,9 +13,11 @@ public:
     NodeId node;  ///< one that it would have
     const Ledger& ledger;
     double wait;
+    bool has_other_node;  ///< or needs several
   };
 
-  void find(const Yardstick& yardstick, const Ledger& ledger, const Booked& booked);
+  /// On these nodes, or on all if that is null.
+  void find(const Yardstick& yardstick, const Ledger& ledger, const Booked& booked, const std::set<NodeId>* nodes);
 
   [[nodiscard]] bool admit(const Needs& needs, double stay) const {
     return (stay <= wait_ ? until_then_ : for_good_).admit(needs);

@@ -31,16 +31,23 @@ auto iterator_at(std::vector<T>& items, std::size_t index) {
 
 }  // namespace
 
-Profile::Position Profile::last_up_to(double time) const {
+Profile::Position Profile::step_at(double time) const {
+  time += rounding_at(time);
+  if (blocks_[0].times.size() > 1 && time < blocks_[0].times[1]) return {};
   const std::size_t block = last_index_up_to(starts_, time);
   return {block, last_index_up_to(blocks_[block].times, time)};
 }
 
-Profile::Position Profile::step_at(double time) const { return last_up_to(time + rounding_at(time)); }
-
-/// The last that begins in an earlier instant.
-Profile::Position Profile::step_before(double time) const {
-  return last_up_to(time == infinity ? time : time - rounding_at(time) - 1e-305);
+/// The last that begins in an earlier instant, but none before `from`. It is mostly near.
+Profile::Position Profile::step_before(double time, Position from) const {
+  if (time != infinity) time -= rounding_at(time) + 1e-305;
+  if (from.block + 1 < starts_.size() && starts_[from.block + 1] <= time) {
+    const std::size_t block = last_index_up_to(starts_, time);
+    return {block, last_index_up_to(blocks_[block].times, time)};
+  }
+  const std::vector<double>& times = blocks_[from.block].times;
+  while (from.step + 1 < times.size() && times[from.step + 1] <= time) ++from.step;
+  return from;
 }
 
 Amount Profile::amount_at(Position at) const {
@@ -138,8 +145,8 @@ void Profile::forget_before(double time) {
 }
 
 /// Moves on to the first step that has so much, if any.
-bool Profile::skip_to_enough(Position& at, Amount amount) const {
-  for (; at.block < blocks_.size(); at = {at.block + 1, 0}) {
+bool Profile::skip_to_enough(Position& at, Amount amount, double before) const {
+  for (; at.block < blocks_.size() && starts_[at.block] < before; at = {at.block + 1, 0}) {
     const Block& block = blocks_[at.block];
     const Amount enough = amount - block.offset;
     if (block.most < enough) continue;
@@ -167,15 +174,16 @@ bool Profile::find_last_short(Position first, Position& at, Amount amount) const
 }
 
 /// Each window is checked from its end, so that the next can begin behind the last step that is in the way.
-double Profile::earliest(Amount amount, double from, double length, double latest) const {
-  for (Position at = step_at(from); skip_to_enough(at, amount);) {
-    const double start = std::max(from, blocks_[at.block].times[at.step]);
-    if (!is_before(start, latest)) break;
-    Position last = step_before(std::min(start + length, latest));
+double Profile::earliest(Amount amount, const Search& search) const {
+  const double before = std::min(search.before, search.latest);
+  for (Position at = step_at(search.from); skip_to_enough(at, amount, before);) {
+    const double start = std::max(search.from, blocks_[at.block].times[at.step]);
+    if (!is_before(start, before)) break;
+    Position last = step_before(std::min(start + search.length, search.latest), at);
     if (!find_last_short(at, last, amount)) return start;
     at = last;
   }
-  return latest;
+  return search.latest;
 }
 
 Amount Profile::least(double begin, double end, bool are_bits) const {

@@ -16,8 +16,15 @@ public:
   void add(double begin, double end, Amount amount);
   void forget_before(double time);
 
-  /// The first time from `from` on at which so much is free for so long, or until `latest`; else `latest`.
-  [[nodiscard]] double earliest(Amount amount, double from, double length, double latest) const;
+  /// The times among which a start is sought.
+  struct Search {
+    double from;
+    double length;
+    double latest = infinity;  ///< from which on there is room anyway, and the answer if there is none before
+    double before = infinity;  ///< later starts are known not to fit
+  };
+  /// The first time from which so much is free for the length.
+  [[nodiscard]] double earliest(Amount amount, const Search& search) const;
   /// The least that is free meanwhile, or the bits that all amounts have.
   [[nodiscard]] Amount least(double begin, double end, bool are_bits) const;
   /// When something is next given back.
@@ -38,12 +45,11 @@ private:
     bool operator==(const Position&) const = default;
   };
 
-  [[nodiscard]] Position last_up_to(double time) const;
   [[nodiscard]] Position step_at(double time) const;
-  [[nodiscard]] Position step_before(double time) const;
+  [[nodiscard]] Position step_before(double time, Position from) const;
   [[nodiscard]] Amount amount_at(Position at) const;
   [[nodiscard]] bool advance(Position& at) const;
-  [[nodiscard]] bool skip_to_enough(Position& at, Amount amount) const;
+  [[nodiscard]] bool skip_to_enough(Position& at, Amount amount, double before) const;
   [[nodiscard]] bool find_last_short(Position first, Position& at, Amount amount) const;
   Position split(double time);
   void join(Position at);

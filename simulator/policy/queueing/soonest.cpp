@@ -97,7 +97,7 @@ double Soonest::for_task(const Demanded& demanded, double time, double latest) {
          count = counted + 1) {
       Claims amounts = holder.amounts;
       for (Claim& claim : amounts) claim.amount *= count;
-      start = calendar_.earliest(amounts, start, holder.stay, infinity);
+      start = calendar_.earliest(amounts, {start, holder.stay, infinity, latest});
       if (!is_before(start, latest)) break;
       const Amount reached = std::min(holder.most, count + count / 4);
       chances_.emplace_back(start, reached - counted);

@@ -202,7 +202,7 @@ std::optional<Obstacle> Choices::complete(const Pick& pick, const Ledger& ledger
     }
     const Mapping::Eligible devices{devices_of(task, option),
                                     option.has_all_pools ? std::span<const PoolId>() : span_of(option.pools),
-                                    !node_for(task).valid()};
+                                    !node_for(task).valid(), !node_for(task).valid() && !option.is_mix};
     for (std::size_t instance = task.first_instance; instance < task.first_instance + task.parts; ++instance) {
       const Binding old = kept != nullptr ? kept->replicas[units_[unit].replica].bindings[instance] : Binding();
       const bool stays = old.device.valid() && old.variant == option.variant &&
