@@ -15,10 +15,11 @@ int import_command(const Arguments& arguments) {
     std::vector<std::string> names;
   };
   const std::vector<std::string> of_jobs{"import.txt", "scenario.yaml", "requests.csv"};
+  const std::vector<std::string> of_pods{"import.txt", "scenario.yaml", "requests.csv", "packing.yaml"};
   const std::vector<std::string> of_times{"import.txt", "scenario.yaml", "times.csv", "times.csv.gz"};
   const std::vector<std::string> of_network{"import.txt", "platform.yaml"};
   const std::map<std::string, Importer> importers{{"swf", {import_swf, of_jobs}},
-                                                  {"alibaba-gpu", {import_alibaba_gpu, of_jobs}},
+                                                  {"alibaba-gpu", {import_alibaba_gpu, of_pods}},
                                                   {"times", {import_times, of_times}},
                                                   {"azure", {import_times, of_times}},
                                                   {"graphml", {import_graphml, of_network}},

@@ -261,6 +261,26 @@ def add_choices(dice, scenario):
     scenario["output"] = dice.some(0.2, hindsight=True)
 
 
+def add_jobs(dice, scenario):
+    """Jobs among the leases, and who comes first."""
+    if not dice.chance(0.45):
+        return
+    streams = scenario["workload"]["requests"]
+    streams += [draw_requests(dice, dice.choice(list(scenario["workload"]["applications"])))
+                for _ in range(dice.randint(1, 3))]
+    for stream in streams:
+        if dice.chance(0.6):
+            stream.pop("lifetime", None)
+            stream["run_time"] = dice.choice([dice.duration(2, 5, 10, 20), dice.seconds(0, 8, 8, 8)])
+            stream |= dice.some(0.4, checkpoint=dice.seconds(0, 1, 3), estimate_factor=dice.choice([0.6, 1.5, 3]))
+        stream |= dice.some(0.6, priority=dice.randint(-1, 2), user=dice.choice(["ann", "bo"]))
+        stream |= dice.some(0.25, overrun=dice.choice(["killed", "foreseen"]))
+    orders = ["priority", "shortest-first", {"name": "fair-share", "half_life": dice.seconds(10, 100)}]
+    scenario["policies"] |= dice.some(0.5, queue_order=dice.choice(orders), preemption=dice.choice(["requeue", "drop"]))
+    scenario["policies"] |= dice.some(0.2, mapping=dice.choice(["pack"] + ([] if dice.uneven else ["fgd"])))
+    scenario["policies"] |= dice.some(0.1, reconfiguration={"name": "defragment", "every": 2})
+
+
 def draw_scenario(seed):
     """Odd seeds give uneven amounts."""
     dice = Dice(seed, uneven=seed % 2 == 1)
@@ -272,6 +292,7 @@ def draw_scenario(seed):
                 "simulation": dice.some(0.5, duration=dice.seconds(20, 40, 60), warm_up=dice.seconds(2, 5, 10))
                 | dice.some(0.15, network="tcp")}
     add_choices(dice, scenario)
+    add_jobs(dice, scenario)
     return scenario
 
 

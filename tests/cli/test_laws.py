@@ -13,7 +13,8 @@ SCENARIOS = int(os.environ.get("KUMOSIM_SCENARIOS", 300))
 # Each of these must happen in some scenario, or the generator has stopped reaching it.
 FEATURES = ["rejected", "still_waiting", "departed", "lost", "moved", "migrations", "moves_called_off", "retries",
             "fallbacks", "unfinished_invocations", "failed_hardware", "failed_unavailable", "failed_no_bandwidth",
-            "failed_out_of_memory", "failed_queue_full", "failed_deployment_ended", "slot_use"]
+            "failed_out_of_memory", "failed_queue_full", "failed_deployment_ended", "slot_use", "requeued", "preempted",
+            "killed", "lost_work_s"]
 
 
 class Cases(CliTest):

@@ -56,5 +56,5 @@ def without_shortcuts(scenario):
 
 
 def with_outputs(scenario):
-    more = {"invocations": True, "tasks": True, "sample_every": "0.7 s", "lp": True}
+    more = {"invocations": True, "tasks": True, "sample_every": "0.7 s", "lp": True, "allocation": True}
     return scenario | {"output": scenario.get("output", {}) | more}

@@ -24,6 +24,7 @@ Clients::Clients(ServingContext& context, Dispatcher& dispatcher, const Request&
 void Clients::begin() {
   if (plan_.kind == PlanKind::trace) trace_ = plan_.open_trace();
   if (plan_.kind != PlanKind::closed_loop) return plan_arrival();
+  of_clients_ = std::make_unique<std::vector<Agenda::Handle>>();
   for (std::size_t client = 0; client < plan_.clients; ++client) plan_at(opens_at_);
 }
 
@@ -44,14 +45,27 @@ void Clients::plan_from_trace() {
 
 void Clients::plan_at(double time) {
   if (!may_plan(time)) return give_up(time);
-  ++planned_;
-  context_.agenda.at(time, Phase::arrivals, Call::to<&Clients::arrive>(this));
+  note_planned(context_.agenda.at(time, Phase::arrivals, Call::to<&Clients::arrive>(this)));
 }
 
 void Clients::plan_after(double gap) {
   if (!may_plan(context_.agenda.now() + gap)) return give_up(context_.agenda.now() + gap);
+  note_planned(context_.agenda.after(gap, Phase::arrivals, Call::to<&Clients::arrive>(this)));
+}
+
+void Clients::note_planned(Agenda::Handle arrival) {
   ++planned_;
-  context_.agenda.after(gap, Phase::arrivals, Call::to<&Clients::arrive>(this));
+  next_arrival_ = arrival;
+  if (!of_clients_) return;
+  if (of_clients_->size() == 2 * plan_.clients)
+    std::erase_if(*of_clients_, [&](Agenda::Handle handle) { return !context_.agenda.is_pending(handle); });
+  of_clients_->push_back(arrival);
+}
+
+void Clients::stop() {
+  context_.agenda.cancel(next_arrival_);
+  if (!of_clients_) return;
+  for (const Agenda::Handle arrival : *of_clients_) context_.agenda.cancel(arrival);
 }
 
 void Clients::give_up(double time) {

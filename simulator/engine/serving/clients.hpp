@@ -9,13 +9,15 @@ namespace kumosim {
 class Dispatcher;
 
 /// Makes one deployment's invocations arrive, and counts them until they have ended. No arrival is ever planned past
-/// the deployment's lifetime or the duration, so none needs to be cancelled.
+/// the deployment's lifetime or the duration.
 class Clients {
 public:
   /// The first arrivals are planned by begin().
   Clients(ServingContext& context, Dispatcher& dispatcher, const Request& request);
   void begin();
 
+  /// No more arrive.
+  void stop();
   /// An invocation has ended.
   void answer(const Invocation& invocation, Failure failure);
   /// Whether clients of a closed loop have found the deployment down, and wait for wake().
@@ -34,6 +36,7 @@ private:
   [[nodiscard]] bool may_plan(double time) const { return planned_ < plan_.count && is_before(time, closes_at_); }
   void give_up(double time);
   void close_if_none_can_come();
+  void note_planned(Agenda::Handle arrival);
   void arrive();
 
   ServingContext& context_;
@@ -51,7 +54,9 @@ private:
   RequestId request_;
   bool is_closed_ = false;
   bool is_cut_off_ = false;
+  Agenda::Handle next_arrival_;
   std::unique_ptr<TimeStream> trace_;
+  std::unique_ptr<std::vector<Agenda::Handle>> of_clients_;  // the arrivals of a closed loop, some of them past
 };
 
 }  // namespace kumosim

@@ -57,6 +57,7 @@ void Serving::stop(RequestId request, std::size_t replica) {
 void Serving::end(RequestId request) {
   Service* service = find(request);
   if (service == nullptr) return;
+  service->clients.stop();
   service->dispatcher.end();
   awaiting_repair_.erase(request);
   if (service->clients.unfinished() == 0) all_ended(request);

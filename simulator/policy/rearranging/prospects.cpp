@@ -40,7 +40,10 @@ const SharedPlacement& Prospects::placement_of(std::size_t prospect) {
   if (known) return known;
   Placement placement;
   placement.site = planner_.platform().devices[list_[prospect].only.device].site;
-  placement.hops = planner_.router().reach(request_.source.site, placement.site).value().hops;
+  // A task without flows can run above a link that is down, where no route leads.
+  const std::optional<Router::Reachable> reached = planner_.router().reach(request_.source.site, placement.site);
+  const std::vector<Site>& sites = planner_.platform().sites;
+  placement.hops = reached ? reached->hops : sites[request_.source.site].depth - sites[placement.site].depth;
   placement.replicas.emplace_back().bindings.push_back(list_[prospect].only);
   planner_.reconnect(request_, planner_.empty_ledger(), placement);
   known = std::make_shared<Placement>(std::move(placement));
