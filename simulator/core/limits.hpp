@@ -20,6 +20,7 @@ constexpr std::size_t switches = 4'096;
 constexpr std::size_t fabric_cables = 150'000;
 constexpr std::size_t cables = 4'000'000;  // in all fabrics
 constexpr std::size_t requests = 20'000'000;
+constexpr std::size_t objectives = 250;
 constexpr std::size_t instances = 100'000;      // task replicas in one application
 constexpr std::size_t connections = 5'000'000;  // between them
 constexpr std::size_t ring_ranks = 10'000;      // in one collective, whose messages are their square

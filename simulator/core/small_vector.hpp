@@ -17,6 +17,10 @@ struct ShortAllocator : std::allocator<T> {
 template <class T, std::size_t N>
 using SmallVector = boost::container::small_vector<T, N, ShortAllocator<T>>;
 
+/// For lists that are mostly empty: it is a word smaller than std::vector.
+template <class T>
+using ShortVector = boost::container::vector<T, ShortAllocator<T>>;
+
 /// Boost's iterators do not say that they are contiguous.
 template <class T, std::size_t N>
 std::span<const T> span_of(const SmallVector<T, N>& items) {

@@ -49,8 +49,8 @@ ApplicationId Catalogue::application(std::string_view name) const {
       "application"));
 }
 
-std::uint32_t Catalogue::objective(std::string_view name) const {
-  return static_cast<std::uint32_t>(index_named(
+std::uint8_t Catalogue::objective(std::string_view name) const {
+  return static_cast<std::uint8_t>(index_named(
       name, workload_.objectives.size(), [&](std::size_t i) -> auto& { return workload_.objectives[i].name; },
       "objective"));
 }

@@ -25,7 +25,7 @@ public:
   [[nodiscard]] Workload& workload() const { return workload_; }
   /// An empty name will do if there is only one application.
   [[nodiscard]] ApplicationId application(std::string_view name) const;
-  [[nodiscard]] std::uint32_t objective(std::string_view name) const;
+  [[nodiscard]] std::uint8_t objective(std::string_view name) const;
   /// The application with the changes made. Like changes give the same one. A job runs it as a gang.
   ApplicationId variation(ApplicationId base, const std::vector<TaskChange>& changes, bool is_for_job);
   /// Its number in the workload. The user is given by name.

@@ -117,10 +117,10 @@ void give_traced_inputs(Workload& workload) {
 }
 
 void number_requests(Workload& workload) {
-  std::vector<std::string> own_ids(workload.own_ids.empty() ? 0 : workload.requests.size());
+  Labels own_ids;
   for (std::size_t id = 0; id < workload.requests.size(); ++id) {
     Request& request = workload.requests[id];
-    if (request.id.valid()) own_ids[id] = workload.own_ids[request.id];
+    if (!workload.own_ids.empty()) own_ids.push_back(request.id.valid() ? workload.own_ids[request.id] : "");
     request.id = RequestId(id);
   }
   workload.own_ids = std::move(own_ids);

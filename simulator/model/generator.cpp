@@ -66,7 +66,7 @@ Request draw_request(const Generator& generator, const MixEntry& entry, const Pl
   if (!entry.objectives.empty()) {
     request.objective = one_of(entry.objectives, random.child(objective));
   } else if (request.max_price != infinity && request.max_response_time != infinity) {
-    request.objective = static_cast<std::uint32_t>(random.child(objective).below(2));
+    request.objective = static_cast<std::uint8_t>(random.child(objective).below(2));
   } else {
     request.objective = usual_objective(request);
   }
@@ -87,7 +87,7 @@ Request draw_request(const Generator& generator, const MixEntry& entry, const Pl
 
 }  // namespace
 
-std::uint32_t usual_objective(const Request& request) {
+std::uint8_t usual_objective(const Request& request) {
   return request.max_response_time != infinity && request.max_price == infinity ? Request::minimize_price
                                                                                 : Request::minimize_response_time;
 }

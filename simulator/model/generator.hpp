@@ -15,8 +15,8 @@ struct MixEntry {
 
   double weight = 1;
   Request base;
-  std::vector<Limits> limits;             ///< one is drawn
-  std::vector<std::uint32_t> objectives;  ///< one is drawn; empty to let the limits decide
+  std::vector<Limits> limits;            ///< one is drawn
+  std::vector<std::uint8_t> objectives;  ///< one is drawn; empty to let the limits decide
   std::vector<Place> sources;
   std::size_t pin_above = unlimited;                         ///< pins the request this many uplinks above its source
   Distribution lifetime = Distribution::constant(infinity);  ///< or a job's run time
@@ -41,6 +41,6 @@ void generate_requests(const Generator& generator, const Platform& platform, Ran
                        std::vector<Request>& requests);
 
 /// With one limit the other metric is minimised; otherwise response time.
-std::uint32_t usual_objective(const Request& request);
+std::uint8_t usual_objective(const Request& request);
 
 }  // namespace kumosim

@@ -31,7 +31,7 @@ struct HeldCircuit {
 struct Replica {
   SmallVector<Binding, 1> bindings;
   SmallVector<Route, 1> routes;
-  std::vector<HeldCircuit> circuits;  ///< sorted by connection
+  ShortVector<HeldCircuit> circuits;  ///< sorted by connection
 
   bool operator==(const Replica&) const = default;
   /// Whether the user would call the change a move: another site or variant, not just another device.

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/labels.hpp"
 #include "model/application.hpp"
 
 namespace kumosim {
@@ -75,15 +76,15 @@ struct Handling {
 };
 
 struct Request {
-  enum : std::uint32_t { minimize_response_time, minimize_price };
+  enum : std::uint8_t { minimize_response_time, minimize_price };
 
   RequestId id;
   ApplicationId application;
-  std::uint32_t objective = minimize_response_time;  ///< in Workload::objectives
-  std::uint32_t handling = 0;                        ///< in Workload::handlings
-  bool is_job = false;                               ///< it has work of its own, and is not invoked
-  bool until_done = false;                           ///< it leaves when that work or its invocations have ended
-  bool is_done = false;                              ///< they have, so that it offers no more load
+  std::uint32_t handling = 0;                       ///< in Workload::handlings
+  std::uint8_t objective = minimize_response_time;  ///< in Workload::objectives
+  bool is_job = false;                              ///< it has work of its own, and is not invoked
+  bool until_done = false;                          ///< it leaves when that work or its invocations have ended
+  bool is_done = false;                             ///< they have, so that it offers no more load
   Place source;
   Place pin;
   double arrival = 0;
@@ -128,8 +129,8 @@ struct Workload {
   std::deque<Application> applications;  ///< the declared ones, then requests' variations of them
   std::size_t declared = 0;
   std::vector<Objective> objectives{{"response_time", {1, 0, 0}}, {"price", {0, 1, 0}}, {"energy", {0, 0, 1}}};
-  std::vector<Request> requests;     ///< in order of arrival
-  std::vector<std::string> own_ids;  ///< by request, what its table called it; empty if no table did
+  std::vector<Request> requests;  ///< in order of arrival
+  Labels own_ids;                 ///< by request, what its table called it; empty if no table did
   std::vector<SourceMove> source_moves;
   std::vector<Handling> handlings{{}};
   std::vector<std::string> users{""};

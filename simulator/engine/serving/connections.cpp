@@ -33,7 +33,7 @@ private:
   NetworkModel& network_;
   const Platform& platform_;
   const Replica& replica_;
-  std::vector<HeldCircuit>::const_iterator next_;
+  ShortVector<HeldCircuit>::const_iterator next_;
   std::set<std::tuple<std::size_t, std::uint32_t, std::uint32_t>> counted_;
 };
 

@@ -1,5 +1,7 @@
 #include "input/keys/workload_keys.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/limits.hpp"
@@ -214,6 +216,10 @@ void declare_workload(Value& value, WorkloadSpec& workload) {
             [&](Value& objectives) {
               objectives.entries([&](const Name& name, Value& entry) {
                 declare_weights(entry, workload.objectives.emplace_back(Objective{name.text, {}}).weights);
+              });
+              objectives.check([&] {
+                if (workload.objectives.size() > limits::objectives)
+                  throw ValueError(fmt::format("there are more than the limit of {} objectives", limits::objectives));
               });
             });
   value.key("source_moves", "Sources that move. A deployment that is then outside its limits follows, if it can.",

@@ -155,9 +155,9 @@ private:
     });
     if (!table_.text(id_).empty()) {
       // Until the requests are numbered, this is where its own id is.
-      std::vector<std::string>& own_ids = catalogue_.workload().own_ids;
+      Labels& own_ids = catalogue_.workload().own_ids;
       request.id = RequestId(own_ids.size());
-      own_ids.emplace_back(table_.text(id_));
+      own_ids.push_back(table_.text(id_));
     }
     return request;
   }

@@ -30,13 +30,15 @@ public:
   /// Call once, when the run has ended.
   void close(double end, const std::vector<Deployment>& deployments);
 
-  [[nodiscard]] const Totals& of(std::size_t request) const { return accounts_[request].totals; }
+  [[nodiscard]] const Totals& of(std::size_t request) const { return totals_[request]; }
 
 private:
+  /// What is needed only while a request is placed or has runs.
   struct Account {
-    Totals totals;
+    Totals* totals = nullptr;
     double since = 0;
     double price = 0;  // a month, before any rebate
+    double run_price = 0;
     double up_from = infinity;
     std::uint32_t runs = 0;
     bool is_open = false;
@@ -49,15 +51,19 @@ private:
   };
 
   [[nodiscard]] double within_window(double time) const;
+  Account& account_of(RequestId request);
+  void put_away_if_idle(RequestId request);
   void settle(Account& account, double time) const;
   void count_reservations(double time, const Deployment& deployment, int sign);
   void count_part(double time, Account& account, DeviceId device, double part, int sign);
   [[nodiscard]] double reserved_price(const Deployment& deployment) const;
 
   const Scenario& scenario_;
+  std::vector<Totals> totals_;       // by request
+  std::vector<Id<Account>> places_;  // likewise
   std::vector<Account> accounts_;
-  std::vector<double> run_prices_;  // by request; empty until a run is paid for
-  std::vector<Crowding> devices_;   // empty until one with a price is used
+  std::vector<Id<Account>> unused_;
+  std::vector<Crowding> devices_;  // empty until one with a price is used
 };
 
 }  // namespace kumosim

@@ -32,7 +32,7 @@ std::string_view kind_of_prediction(const Metrics& metrics) {
 void write_requests(const Finished& run, const fs::path& folder) {
   constexpr std::array<std::string_view, 7> statuses{"pending",  "waiting",  "running", "down",
                                                      "departed", "rejected", "lost"};
-  const std::vector<std::string>& own_ids = run.scenario.workload.own_ids;
+  const Labels& own_ids = run.scenario.workload.own_ids;
   const Platform& platform = run.platform();
   CsvWriter table(folder / "requests.csv", {"request",
                                             "application",
