@@ -15,11 +15,11 @@ namespace kumosim {
 struct RequestOutcome {
   double placed_at = infinity;
   double ended_at = infinity;
-  Metrics initial;
   double best = 0;    ///< the objective's value on an empty platform
   double waited = 0;  ///< in the queue, each time until it was placed or the window closed
   SiteId initial_site;
   std::uint32_t moves = 0;
+  [[no_unique_address]] Metrics initial;
   bool is_best_overloaded = false;
   bool is_cut_short = false;  ///< the search for its first placement, or for its best
   std::unique_ptr<Rejection> why_rejected;

@@ -81,7 +81,7 @@ private:
     const auto progress = [&] { return std::pair(backlog_.size(), serving_.completed()); };
     std::size_t fruitless = 0;
     while (true) {
-      const bool needs_repair = backlog_.size() > 0 || serving_.awaits_repair();
+      const bool needs_repair = backlog_.size() > 0 || serving_.awaits_repair() || stays_.has_stalled_job();
       const bool may_wait = needs_repair && fruitless < most_fruitless_recoveries;
       const double recovery = may_wait ? failures_.next_recovery() : infinity;
       const double change = network_.is_stalled() ? network_.next_change() : infinity;

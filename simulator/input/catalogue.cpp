@@ -57,12 +57,7 @@ std::uint8_t Catalogue::objective(std::string_view name) const {
 
 ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskChange>& changes, bool is_for_job) {
   if (changes.empty() && !is_for_job) return base;
-  std::string key = std::to_string(base) + (is_for_job ? " job" : "");
-  for (const TaskChange& change : changes) {
-    fmt::format_to(std::back_inserter(key), "\n{}\n{} {} {}", change.task.text, change.parts.value_or(unlimited),
-                   change.time.value_or(-1), fmt::join(change.models, "|"));
-    for (const std::optional<Amount>& need : change.needs) key += need ? " " + std::to_string(*need) : " -";
-  }
+  const auto key = std::tie(base, is_for_job, changes);
   if (const auto known = variations_.find(key); known != variations_.end()) return known->second;
   Application varied = workload_.applications[base];
   for (const TaskChange& change : changes) {
@@ -79,7 +74,7 @@ ApplicationId Catalogue::variation(ApplicationId base, const std::vector<TaskCha
   if (varied_size_ > 4 * limits::connections)
     throw ValueError("the requests vary their applications in too many ways; give sizes in the input column instead");
   const ApplicationId id(workload_.applications.size());
-  variations_[key] = id;
+  variations_.emplace(key, id);
   ApplicationId& fallback = workload_.applications.emplace_back(std::move(varied)).serving.fallback_id;
   if (is_for_job && fallback.valid()) fallback = variation(fallback, {}, true);
   return id;

@@ -14,6 +14,10 @@ struct TaskChange {
   std::array<std::optional<Amount>, dimension_count> needs;
   std::optional<double> time;
   std::vector<std::string> models;
+
+  [[nodiscard]] auto key() const { return std::tie(needs, parts, time, task.text, models); }
+  bool operator==(const TaskChange& other) const { return key() == other.key(); }
+  auto operator<=>(const TaskChange& other) const { return key() <=> other.key(); }
 };
 
 /// Looks up the names that requests use. Each method throws ValueError with the nearest valid name.
@@ -36,7 +40,7 @@ public:
 private:
   const Platform& platform_;
   Workload& workload_;
-  std::map<std::string, ApplicationId> variations_;
+  std::map<std::tuple<ApplicationId, bool, std::vector<TaskChange>>, ApplicationId, std::less<>> variations_;
   std::map<Handling, std::uint32_t> handlings_{{{}, 0}};
   std::map<std::string, std::uint32_t, std::less<>> users_{{"", 0}};
   std::size_t varied_size_ = 0;

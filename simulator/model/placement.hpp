@@ -44,7 +44,7 @@ struct Placement {
   std::uint32_t hops = 0;  ///< links between the source's site and this one
   SmallVector<Replica, 1> replicas;
   Claims claims;
-  Metrics metrics;
+  [[no_unique_address]] Metrics metrics;
   bool is_cut_short = false;  ///< the search that found it, so that there may be a better one
 
   [[nodiscard]] DeviceId first_device() const { return replicas[0].bindings[0].device; }

@@ -49,6 +49,11 @@ double cost_of(const std::vector<Move>& moves, const Terms& terms, const Cluster
 
 }  // namespace
 
+Ledger without(Ledger ledger, const std::set<ResourceId>& resources) {
+  for (const ResourceId resource : resources) ledger.reserve({{resource, ledger.free(resource)}});
+  return ledger;
+}
+
 Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Allows allows) {
   constexpr double reluctance = 1e-8;  // a move that gains nothing is not made
   const Terms terms{round.settings.weights, allows, round.settings.move_cost, reluctance, round.settings.effort};
@@ -64,7 +69,9 @@ Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Al
   if (cost_of(trial.moves(), terms, cluster) > result.bound + 1e-7) improve(round.targets, trial);
   Proposal proposal{trial.moves(), {}};
   // To six places, so that the reluctance does not show.
-  proposal.gap = std::max(0.0, std::round((cost_of(proposal.moves, terms, cluster) - result.bound) * 1e6) / 1e6);
+  const double gap = std::round((cost_of(proposal.moves, terms, cluster) - result.bound) * 1e6) / 1e6;
+  // Links that a queue has booked look full, and so can make a move look overloaded.
+  if (std::isfinite(gap)) proposal.gap = std::max(0.0, gap);
   return proposal;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
 
 #include "policy/rearranging/terms.hpp"
@@ -17,7 +18,8 @@ struct RoundSettings {
 struct Round {
   std::span<const RequestId> targets;
   const RoundSettings& settings;
-  std::filesystem::path lp_file;  ///< where to write the model, if anywhere
+  std::filesystem::path lp_file;       ///< where to write the model, if anywhere
+  const std::set<ResourceId>& booked;  ///< by waiting requests
 };
 
 struct Proposal {
@@ -33,8 +35,14 @@ public:
   static constexpr const char* kind = "reconfiguration";
 
   [[nodiscard]] virtual bool wants_rounds() const { return true; }
+  /// Whether it sees to it itself that no move takes what is booked. Otherwise that looks full to it, and those that
+  /// hold some of it are no targets.
+  [[nodiscard]] virtual bool minds_bookings() const { return false; }
   virtual Proposal reconfigure(const Round& round, const ClusterView& cluster) = 0;
 };
+
+/// With nothing free of these resources.
+Ledger without(Ledger ledger, const std::set<ResourceId>& resources);
 
 /// The moves with the greatest total gain, among those that `allows` admits for everybody whom they touch.
 Proposal maximise_gain(const Round& round, const ClusterView& cluster, Terms::Allows allows = nullptr);

@@ -50,7 +50,8 @@ struct Finished {
 /// The paper's score of a move: 2 if it changes nothing.
 double score_of(const MoveRecord& move);
 
-/// The same measures for all requests, for each application, tier and user. A user's leave out invocations.
+/// The same measures for all requests, for each application, tier and user. A user's leave out invocations and
+/// percentiles.
 struct Group {
   std::string_view by;
   std::string name;

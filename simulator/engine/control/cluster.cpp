@@ -116,6 +116,7 @@ void Cluster::apply(const change::Amend& amend) {
 void Cluster::apply(change::Start start) {
   const RequestId id = start.request;
   const bool is_new = !deployments_[id].is_placed();
+  const bool has_run = !deployments_[id].replicas.empty();
   const auto loading_of = [&](const Replica& replica) { return reload_time(scenario_.platform, replica, {}); };
   if (is_new) places_in_running_[id] = running_.insert(running_.end(), id);
   edit(id, [&](Deployment& deployment) {
@@ -131,7 +132,7 @@ void Cluster::apply(change::Start start) {
     deployment.outside_limits = true;  // until it is checked
     deployment.replicas.clear();
     for (const Replica& replica : deployment.placement.replicas)
-      deployment.replicas.push_back({State::running, false, is_new ? 0 : agenda_.now() + loading_of(replica)});
+      deployment.replicas.push_back({State::running, false, has_run ? agenda_.now() + loading_of(replica) : 0});
   });
   for (std::size_t replica = 0; replica < deployments_[id].replicas.size(); ++replica)
     serving_.start(deployments_[id], replica, loading_of(deployments_[id].placement.replicas[replica]));

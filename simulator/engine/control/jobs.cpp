@@ -3,15 +3,6 @@
 #include <cmath>
 
 namespace kumosim {
-namespace {
-
-bool has_lost_its_room(const Deployment& deployment) {
-  return std::ranges::any_of(deployment.replicas, [](const ReplicaStatus& replica) {
-    return replica.state == ReplicaStatus::State::stopped && !replica.moving;
-  });
-}
-
-}  // namespace
 
 Jobs::Jobs(const ControlContext& context, DeviceModel& devices, Observer& observer, Listener& listener)
     : context_(context),
@@ -59,8 +50,6 @@ void Jobs::changed(const Deployment& deployment) {
     context_.agenda.cancel(work.ending);
     work.ready_at = -1;
     if (deployment.has_left()) works_.erase(deployment.request.id);
-  } else if (has_lost_its_room(deployment) && !context_.agenda.is_pending(work.ending)) {
-    end_in<&Jobs::fail_if_down>(Phase::retries, work);
   }
 }
 
@@ -69,10 +58,6 @@ void Jobs::broke(const change::Break& broken) {
   const Deployment& deployment = context_.cluster[broken.request];
   if (deployment.request.is_job && broken.cause == change::Break::Cause::failure)
     end_in<&Jobs::fail>(Phase::failures, work_of(deployment));
-}
-
-void Jobs::fail_if_down(RequestId request) {
-  if (has_lost_its_room(context_.cluster[request])) fail(request);
 }
 
 template <auto End>
@@ -149,6 +134,10 @@ void Jobs::stand_still(Work& work) {
   }
   if (has_begun) work.done = std::max(work.done, work.goal - left * work.pace);
   work.parts.clear();
+}
+
+bool Jobs::is_any_standing_still() const {
+  return std::ranges::any_of(works_, [](const auto& entry) { return entry.second.parts.empty(); });
 }
 
 Jobs::Progress Jobs::halt(RequestId request) {

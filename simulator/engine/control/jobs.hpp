@@ -29,6 +29,7 @@ public:
   };
   /// Stops a job's runs, and takes it back to its last checkpoint. Returns how far it had come.
   Progress halt(RequestId request);
+  [[nodiscard]] bool is_any_standing_still() const;
 
 private:
   struct Work;
@@ -68,7 +69,6 @@ private:
   void end_in(Phase phase, Work& work);
   void finish(RequestId request);
   void fail(RequestId request) { listener_.job_stopped(request, InterruptionRecord::Cause::failure); }
-  void fail_if_down(RequestId request);
   void run_out_of_memory(RequestId request) {
     listener_.job_stopped(request, InterruptionRecord::Cause::out_of_memory);
   }

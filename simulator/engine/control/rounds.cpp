@@ -80,18 +80,18 @@ void Rounds::run(std::string_view trigger) {
   const auto started = std::chrono::steady_clock::now();
   // What a waiting request has booked is neither taken nor left.
   const std::set<ResourceId> booked = policies.queue->booked();
+  const bool hides_bookings = !booked.empty() && !policies.reconfiguration->minds_bookings();
   std::optional<Ledger> unbooked;
-  if (!booked.empty()) unbooked = cluster.ledger();
-  for (const ResourceId resource : booked) unbooked->reserve({{resource, unbooked->free(resource)}});
+  if (hides_bookings) unbooked = without(cluster.ledger(), booked);
   const ClusterView view = cluster.view().with(unbooked ? *unbooked : cluster.ledger());
-  const std::vector<RequestId> targets = find_targets(booked);
+  const std::vector<RequestId> targets = find_targets(hides_bookings ? booked : std::set<ResourceId>());
   for (const RequestId id : targets) {
     if (view.shares_a_part(id, cluster[id].placement)) context_.cluster.apply(change::Reassess{id});
   }
   const std::size_t number = context_.outcome.rounds.size() + 1;
   const std::filesystem::path lp_file =
       lp_folder_.empty() ? lp_folder_ : lp_folder_ / fmt::format("round-{}.lp", number);
-  Proposal proposal = policies.reconfiguration->reconfigure({targets, policies.round, lp_file}, view);
+  Proposal proposal = policies.reconfiguration->reconfigure({targets, policies.round, lp_file, booked}, view);
   verify_running(proposal.moves, view, ReconfigurationPolicy::kind);
   verify(proposal.moves, cluster.view(), ReconfigurationPolicy::kind);
   assess_together(proposal.moves, cluster.view());

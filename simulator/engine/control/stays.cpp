@@ -48,15 +48,15 @@ void Stays::plan_end(const Request& request) {
   const bool is_killed = may_be_killed && !at_most(request.lifetime, request.estimate);
   const double stay = is_killed ? request.estimate : request.lifetime;
   if (is_before(context_.scenario.settings.duration, context_.agenda.now() + stay)) return;
-  if (!is_killed) {
-    context_.agenda.after(stay, Phase::departures, Call::to<&Stays::depart>(this, request.id));
-  } else if (request.until_done) {
+  if (is_killed && request.until_done) {
     // It may well be done by then, or in that very instant.
     context_.agenda.in_background(context_.agenda.now() + stay, Phase::window,
                                   Call::to<&Stays::kill>(this, request.id));
-  } else {
-    context_.agenda.after(stay, Phase::departures, Call::to<&Stays::kill>(this, request.id));
+    return;
   }
+  const Call call = is_killed ? Call::to<&Stays::kill>(this, request.id) : Call::to<&Stays::depart>(this, request.id);
+  const Agenda::Handle end = context_.agenda.after(stay, Phase::departures, call);
+  if (context_.scenario.policies.preemption != Preempt::none) planned_ends_.emplace(request.id, end);
 }
 
 void Stays::kill(RequestId id) {
@@ -114,6 +114,7 @@ void Stays::depart(RequestId id) {
 
 void Stays::leave(RequestId id, bool is_lost) {
   if (cluster_[id].status == Status::waiting) end_wait(id);
+  if (const auto planned = planned_ends_.extract(id); !planned.empty()) context_.agenda.cancel(planned.mapped());
   migrations_.call_off(id);
   cluster_.apply(change::Leave{id, is_lost});
   context_.outcome.requests[id].ended_at = context_.agenda.now();
@@ -122,9 +123,10 @@ void Stays::leave(RequestId id, bool is_lost) {
 void Stays::give_up() {
   std::vector<RequestId> down;
   for (const RequestId id : cluster_.view().running) {
-    if (cluster_[id].status == Status::down) down.push_back(id);
+    const bool is_unfinished_job = cluster_[id].request.is_job && context_.scenario.settings.duration == infinity;
+    if (cluster_[id].status == Status::down || is_unfinished_job) down.push_back(id);
   }
-  for (const RequestId id : down) depart(id);
+  for (const RequestId id : down) leave(id, true);
 }
 
 }  // namespace kumosim

@@ -16,6 +16,7 @@ public:
   void interrupt(RequestId id, Cause cause, bool is_final);
   /// For a request that waits. It is rejected, or lost if it has run before.
   void turn_away(RequestId id, Rejection rejection);
+  [[nodiscard]] bool has_stalled_job() const { return jobs_.is_any_standing_still(); }
   /// When the run ends, takes those that are down as lost.
   void give_up();
 
@@ -34,7 +35,8 @@ private:
   Cluster& cluster_;
   Migrations& migrations_;
   Jobs jobs_;
-  std::unordered_map<std::size_t, double> requeued_at_;  // by request, while it waits again
+  std::unordered_map<std::size_t, double> requeued_at_;           // by request, while it waits again
+  std::unordered_map<std::size_t, Agenda::Handle> planned_ends_;  // of leases that may be lost before
 };
 
 }  // namespace kumosim

@@ -47,10 +47,11 @@ public:
 
   void read(Reading& reading) {
     for (const std::string& name : table_.unused_columns()) {
+      const auto index = static_cast<std::size_t>(std::ranges::find(table_.header(), name) - table_.header().begin());
+      const Location where = table_.where({index, Unit::number, {}});
       if (name.find('.') != std::string::npos)
-        throw InputError(table_.where(arrival_), fmt::format("column {} names no task and property", in_quotes(name)));
-      reading.warnings.push_back(
-          table_.where(arrival_).message("warning", fmt::format("column {} is not used", in_quotes(name))));
+        throw InputError(where, fmt::format("column {} names no task and property", in_quotes(name)));
+      reading.warnings.push_back(where.message("warning", fmt::format("column {} is not used", in_quotes(name))));
     }
     std::vector<Request>& requests = catalogue_.workload().requests;
     const auto first = static_cast<std::ptrdiff_t>(requests.size());
@@ -122,7 +123,8 @@ private:
     if (file_.demand != infinity) return;
     request.arrival = clock_.read();
     const std::optional<double> run_time = table_.quantity(run_time_);
-    if (run_time && !table_.text(lifetime_).empty()) table_.fail(run_time_, "give either a lifetime or a run time");
+    if (run_time && !table_.text(lifetime_).empty())
+      table_.fail(run_time_, "is given beside a lifetime; give only one of them");
     request.is_job = run_time.has_value();
     request.until_done =
         request.is_job || (table_.text(lifetime_).size() == 10 && keyword(table_.text(lifetime_)) == "until_done");

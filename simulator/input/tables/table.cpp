@@ -242,9 +242,9 @@ std::optional<double> Table::quantity(const Column& column) const {
     const double number = parse_number(cell, mark_);
     if (number < 0) throw ValueError(in_quotes(cell) + " must not be negative");
     if (number * column.scale.value_or(1) > limits::largest_number) throw ValueError(in_quotes(cell) + " is too large");
-    return column.scale                  ? number * *column.scale
-           : column.unit == Unit::number ? number
-                                         : parse_quantity(cell, column.unit, mark_).value;
+    if (column.scale) return number * *column.scale;
+    const bool needs_no_unit = column.unit == Unit::number || column.unit == Unit::cores;
+    return needs_no_unit ? number : parse_quantity(cell, column.unit, mark_).value;
   } catch (const ValueError& failure) {
     fail(column, failure.what());
   }

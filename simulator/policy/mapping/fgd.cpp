@@ -11,6 +11,7 @@ public:
   Fgd() : Descent({}) {}
 
 private:
+  [[nodiscard]] bool breaks_ties_at_random() const override { return true; }
   [[nodiscard]] double waste_of(const GpuRoom& room) const override { return fragmentation().of(room); }
 
   /// The rounding matters: near ties go to the same nodes again and again, which keeps the others whole.

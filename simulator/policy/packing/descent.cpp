@@ -9,7 +9,7 @@ void Descent::begin(const Platform& platform, const Workload& workload, Random r
   constexpr std::size_t most_scores = 1U << 20U;
   fragmentation_ = Fragmentation(platform, workload, settings_);
   scale_ = RoomScale(platform);
-  order.seed = random() | 1U;
+  if (breaks_ties_at_random()) order.seed = random() | 1U;
   // On shared devices a score depends on the request's own load too.
   const auto is_shared = [](const DeviceType* type) { return type->sharing != Sharing::reserved; };
   if (std::ranges::any_of(platform.device_types, is_shared)) return;

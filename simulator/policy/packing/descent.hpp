@@ -16,6 +16,7 @@ protected:
   explicit Descent(Fragmentation::Settings settings) : settings_(settings) {}
 
   [[nodiscard]] const Fragmentation& fragmentation() const { return fragmentation_; }
+  [[nodiscard]] virtual bool breaks_ties_at_random() const { return false; }
   /// In GPUs.
   [[nodiscard]] virtual double waste_of(const GpuRoom& room) const = 0;
   /// Of a node on which the waste rises by so much, and that is left with this room. Lower is better.

@@ -69,8 +69,11 @@ private:
     booker_->calendar().begin_pass();
     const std::size_t waiting = queue.line().size();
     first_start_ = infinity;
+    const Booking* last = nullptr;
     for (Booking& booking : bookings_) {
-      if (declined_.empty() || !declined_.contains(booking.job.id)) booker_->advance(queue, booking, now);
+      if (!declined_.empty() && declined_.contains(booking.job.id)) continue;
+      booker_->advance(queue, booking, now, last);
+      last = &booking;
       first_start_ = std::min(first_start_, booking.start);
     }
     if (queue.line().size() == waiting) return;

@@ -21,7 +21,8 @@ void Booker::hold(const Booking& booking, int sign) {
 
 /// For one that has been lifted.
 void Booker::release(const Booking& booking) {
-  if (booking.start != infinity) calendar_.note_release(*booking.amounts, booking.start + booking.length);
+  if (booking.start != infinity)
+    calendar_.note_release(*booking.amounts, booking.start, booking.start + booking.length);
 }
 
 void Booker::settle(Booking& booking, double start, Fit fit) {
@@ -113,10 +114,14 @@ void Booker::search(Queue& queue, Booking& booking, double now) {
   if (queue.has_left(booking.job)) cancel(booking);
 }
 
-void Booker::advance(Queue& queue, Booking& booking, double now) {
+void Booker::advance(Queue& queue, Booking& booking, double now, const Booking* last) {
   if (!booking.is_fixed) return search(queue, booking, now);
-  const double before = booking.start == infinity ? infinity : calendar_.released_until();
-  const double start = calendar_.earliest(*booking.amounts, {now, booking.length, booking.start, before});
+  // Jobs often come in like batches, and none fits before the one that has just been tried.
+  const bool is_like_last = last != nullptr && last->amounts == booking.amounts && last->length == booking.length &&
+                            last->start <= booking.start && last->start != infinity;
+  const double from = is_like_last ? std::max(now, last->start) : now;
+  if (!is_before(from, booking.start)) return;
+  const double start = calendar_.earlier(*booking.amounts, from, booking.length, booking.start);
   if (start == booking.start) return;
   if (booking.start == infinity) {
     calendar_.book(*booking.amounts, start, start + booking.length, +1);

@@ -36,8 +36,9 @@ public:
 
   /// It has no time yet.
   Booking open(const Queue& queue, const Waiting& job);
-  /// Gives it the earliest time that there is, and never a later one than it has.
-  void advance(Queue& queue, Booking& booking, double now);
+  /// Gives it the earliest time that there is, and never a later one than it has. `last` is the one that has just been
+  /// given that, if nothing has been released since.
+  void advance(Queue& queue, Booking& booking, double now, const Booking* last = nullptr);
   /// Gives a request that fits now that time, if the bookings in its way can keep theirs on other devices.
   void squeeze_in(Queue& queue, Booking& booking, std::span<Booking> others);
   /// Its room stays free.

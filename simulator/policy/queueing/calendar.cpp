@@ -73,13 +73,20 @@ void Calendar::pull(const Claims& amounts, double from, double to, double length
     profile.add(to, std::min(from, to + length), -claim.amount);
     profile.add(std::max(from, to + length), from + length, claim.amount);
   }
-  note_release(amounts, from + length);
+  note_release(amounts, std::max(from, to + length), from + length);
 }
 
-void Calendar::note_release(const Claims& amounts, double until) {
-  released_until_ = std::max(released_until_, until);
+void Calendar::begin_pass() {
+  released_in_last_pass_ = std::exchange(released_until_, 0);
+  for (auto& [resource, hollows] : hollows_) hollows.begin_pass();
+}
+
+void Calendar::note_release(const Claims& amounts, double begin, double end) {
+  released_until_ = std::max(released_until_, end);
   ++version_;
   for (const Claim& claim : amounts) {
+    if (const auto hollows = hollows_.find(claim.resource); hollows != hollows_.end())
+      profile_of(claim.resource).find_hollows(now_, std::max(begin, now_), end, hollows->second);
     const DeviceId device = platform_.resources.device(claim.resource);
     const bool is_of_one_node = device.valid() && lots_.lot_of(platform_.devices[device].pool) == nullptr;
     (is_of_one_node ? released_on_[platform_.devices[device].node] : released_elsewhere_) = version_;
@@ -104,7 +111,7 @@ void Calendar::note(double now, const Holding& holding, double until, int sign) 
   ends_.erase({held.until, holding.key});
   if (!is_before(now, held.until)) return;
   book(held.amounts, now, held.until, -1);
-  note_release(held.amounts, held.until);
+  note_release(held.amounts, now, held.until);
 }
 
 void Calendar::catch_up(double now) {
@@ -153,6 +160,21 @@ double Calendar::earliest(const Claims& amounts, Profile::Search search) const {
     search.from = start;
   }
   return search.from;
+}
+
+/// Only a release can have made room: either just before it, or in a hollow.
+double Calendar::earlier(const Claims& amounts, double from, double length, double start) {
+  if (start == infinity) {
+    if (amounts.size() == 1 && !hollows_.contains(amounts[0].resource))
+      hollows_.emplace(amounts[0].resource, capacity_of(amounts[0].resource));
+    return earliest(amounts, {from, length});
+  }
+  if (amounts.size() > 1)
+    return earliest(amounts, {from, length, start, std::max(released_in_last_pass_, released_until_)});
+  const auto [resource, amount] = amounts[0];
+  const double hollow = hollows_.at(resource).first(amount, length);
+  if (hollow + length >= start) return find(resource)->free_since(amount, from, start);
+  return find(resource)->earliest(amount, {std::max(from, hollow), length, start});
 }
 
 double Calendar::next_rise(double after) const {

@@ -30,12 +30,10 @@ public:
   void book(const Claims& amounts, double begin, double end, int sign);
   /// Moves a booking to an earlier time.
   void pull(const Claims& amounts, double from, double to, double length);
-  /// Tells that amounts which were lifted until then stay free.
-  void note_release(const Claims& amounts, double until);
+  /// Tells that amounts which were lifted stay free.
+  void note_release(const Claims& amounts, double begin, double end);
   /// Call before each pass over all bookings.
-  void begin_pass() { released_in_last_pass_ = std::exchange(released_until_, 0); }
-  /// Nothing has been released beyond this time since the pass before this one began.
-  [[nodiscard]] double released_until() const { return std::max(released_in_last_pass_, released_until_); }
+  void begin_pass();
   /// Counts releases.
   [[nodiscard]] std::size_t version() const { return version_; }
   /// Whether anything that a request on this node could need has been released since then.
@@ -46,6 +44,8 @@ public:
   [[nodiscard]] bool fits(const Claims& amounts, double begin, double end) const;
   /// See Profile::earliest().
   [[nodiscard]] double earliest(const Claims& amounts, Profile::Search search) const;
+  /// The same for a booking at `start` that was at its earliest in the last pass, or for one that has no time.
+  double earlier(const Claims& amounts, double from, double length, double start);
   /// When something is next given back.
   [[nodiscard]] double next_rise(double after) const;
   /// What stays free of `room` meanwhile. Devices that are slower than `pace` have nothing free.
@@ -78,7 +78,8 @@ private:
   std::vector<std::size_t> released_on_;  // the version of each node's last release
   std::size_t released_elsewhere_ = 1;
   std::size_t version_ = 1;
-  double released_until_ = 0;
+  std::map<ResourceId, Hollows> hollows_;  // of the resources that are all that some booking needs
+  double released_until_ = 0;              // in this pass
   double released_in_last_pass_ = 0;
   double now_ = 0;
   bool is_overbooked_ = false;

@@ -13,15 +13,19 @@ Amount wrapping_sum(Amount one, Amount other) {
   return static_cast<Amount>(static_cast<std::uint64_t>(one) + static_cast<std::uint64_t>(other));
 }
 
-/// Of the last that is at most `time`. The first must be. It has no branch that depends on the times.
+/// Of the last that is at most `time`. The first must be. It has no branch that depends on the times, and
+/// compares three at once.
 std::size_t last_index_up_to(const std::vector<double>& times, double time) {
   std::size_t index = 0;
-  for (std::size_t left = times.size(); left > 1;) {
-    const std::size_t half = left / 2;
-    index += times[index + half] <= time ? half : 0;
-    left -= half;
+  std::size_t left = times.size();
+  const auto is_reached = [&](std::size_t step) { return static_cast<std::size_t>(times[index + step] <= time); };
+  while (left >= 4) {
+    const std::size_t quarter = left / 4;
+    index += quarter * (is_reached(quarter) + is_reached(2 * quarter) + is_reached(3 * quarter));
+    left -= 3 * quarter;
   }
-  return index;
+  const std::size_t of_rest = is_reached(left / 2) * (left / 2) + is_reached(left - 1) * (left - 1 - left / 2);
+  return index + of_rest;
 }
 
 template <class T>
@@ -60,6 +64,10 @@ bool Profile::advance(Position& at) const {
   return at.block < blocks_.size();
 }
 
+Profile::Position Profile::one_before(Position at) const {
+  return at.step > 0 ? Position{at.block, at.step - 1} : Position{at.block - 1, blocks_[at.block - 1].times.size() - 1};
+}
+
 /// Returns the step that begins then.
 Profile::Position Profile::split(double time) {
   const Position at = step_at(time);
@@ -73,9 +81,7 @@ Profile::Position Profile::split(double time) {
 /// Removes a step that is like the one before. Its block may be left empty.
 void Profile::join(Position at) {
   if (at == Position()) return;
-  const Position before =
-      at.step > 0 ? Position{at.block, at.step - 1} : Position{at.block - 1, blocks_[at.block - 1].times.size() - 1};
-  if (amount_at(before) != amount_at(at)) return;
+  if (amount_at(one_before(at)) != amount_at(at)) return;
   Block& block = blocks_[at.block];
   block.times.erase(iterator_at(block.times, at.step));
   block.amounts.erase(iterator_at(block.amounts, at.step));
@@ -157,6 +163,21 @@ bool Profile::skip_to_enough(Position& at, Amount amount, double before) const {
   return false;
 }
 
+/// Moves on to the first step that has less, if any.
+bool Profile::skip_to_short(Position& at, Amount amount) const {
+  for (; at.block < blocks_.size(); at = {at.block + 1, 0}) {
+    const Block& block = blocks_[at.block];
+    const Amount enough = amount - block.offset;
+    if (block.least >= enough) continue;
+    for (; at.step < block.amounts.size(); ++at.step) {
+      if (block.amounts[at.step] < enough) return true;
+    }
+  }
+  return false;
+}
+
+double Profile::end_of(Position at) const { return advance(at) ? blocks_[at.block].times[at.step] : infinity; }
+
 /// Moves back to the last step that has less, if there is one from `first` on.
 bool Profile::find_last_short(Position first, Position& at, Amount amount) const {
   for (std::size_t number = at.block + 1; number > first.block; --number) {
@@ -184,6 +205,33 @@ double Profile::earliest(Amount amount, const Search& search) const {
     at = last;
   }
   return search.latest;
+}
+
+double Profile::free_since(Amount amount, double from, double time) const {
+  Position at = step_before(time, {});
+  if (amount_at(at) < amount) return time;
+  return find_last_short({}, at, amount) ? std::max(from, end_of(at)) : from;
+}
+
+/// It takes the whole time to be as high as its highest step, and widens it level by level.
+void Profile::find_hollows(double now, double begin, double end, Hollows& hollows) const {
+  Position left = step_at(begin);
+  Position right = left;
+  Amount height = amount_at(left);
+  while (advance(right) && is_before(blocks_[right.block].times[right.step], end))
+    height = std::max(height, amount_at(right));
+  bool has_left = left != Position();
+  if (has_left) left = one_before(left);
+  for (std::size_t level = hollows.level_of(height); level > 0;) {
+    const Amount least = hollows.least_of(level);
+    has_left = has_left && find_last_short({}, left, least);
+    const bool has_right = skip_to_short(right, least);
+    const double from = has_left ? std::max(now, end_of(left)) : now;
+    const double to = has_right ? blocks_[right.block].times[right.step] : infinity;
+    const std::size_t lower =
+        hollows.level_of(std::max(has_left ? amount_at(left) : 0, has_right ? amount_at(right) : 0));
+    for (; level > lower; --level) hollows.add(level, from, just_after(to) - from);
+  }
 }
 
 Amount Profile::least(double begin, double end, bool are_bits) const {

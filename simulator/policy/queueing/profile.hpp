@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/resources.hpp"
+#include "policy/queueing/hollows.hpp"
 
 namespace kumosim {
 
@@ -25,6 +25,10 @@ public:
   };
   /// The first time from which so much is free for the length.
   [[nodiscard]] double earliest(Amount amount, const Search& search) const;
+  /// From when on so much is free until `time`, but not before `from`.
+  [[nodiscard]] double free_since(Amount amount, double from, double time) const;
+  /// Adds the stretches of each height that touch this time.
+  void find_hollows(double now, double begin, double end, Hollows& hollows) const;
   /// The least that is free meanwhile, or the bits that all amounts have.
   [[nodiscard]] Amount least(double begin, double end, bool are_bits) const;
   /// When something is next given back.
@@ -51,6 +55,9 @@ private:
   [[nodiscard]] bool advance(Position& at) const;
   [[nodiscard]] bool skip_to_enough(Position& at, Amount amount, double before) const;
   [[nodiscard]] bool find_last_short(Position first, Position& at, Amount amount) const;
+  [[nodiscard]] bool skip_to_short(Position& at, Amount amount) const;
+  [[nodiscard]] double end_of(Position at) const;
+  [[nodiscard]] Position one_before(Position at) const;
   Position split(double time);
   void join(Position at);
   void settle(std::size_t block);

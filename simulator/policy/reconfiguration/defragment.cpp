@@ -7,26 +7,35 @@ namespace {
 /// Lifts each target in turn and has it placed again. It moves if it is no worse off and fragmentation falls.
 class Defragment final : public ReconfigurationPolicy {
 public:
+  [[nodiscard]] bool minds_bookings() const override { return true; }
+
   Proposal reconfigure(const Round& round, const ClusterView& cluster) override {
     constexpr double least_gain = 1e-6;
+    const Platform& platform = cluster.platform();
     if (!fragmentation_)
-      fragmentation_.emplace(cluster.platform(), cluster.workload(), Fragmentation::Settings{.counts_cpu_pods = false});
-    Proposal proposal{{}, {}, 0};
+      fragmentation_.emplace(platform, cluster.workload(), Fragmentation::Settings{.counts_cpu_pods = false});
+    std::vector<Move> moves;
+    double all_gain = 0;
     Ledger room = cluster.ledger;
+    Ledger open = without(room, round.booked);
     for (const RequestId id : round.targets) {
-      const auto& [request, from] = std::tie(cluster.deployments[id].request, cluster.deployments[id].placement);
+      const Request& request = cluster.deployments[id].request;
+      const Placement& from = cluster.deployments[id].placement;
+      Claims unbooked;
+      std::ranges::copy_if(from.claims, std::back_inserter(unbooked),
+                           [&](const Claim& claim) { return !round.booked.contains(claim.resource); });
       room.release(from.claims);
-      std::optional<Placement> to = cluster.with(room).best(request).placement;
-      const bool is_harmless = to && !cluster.objective(request).is_worse(to->metrics, from.metrics);
-      const double gain = is_harmless ? rise(from, room, cluster.platform()) - rise(*to, room, cluster.platform()) -
-                                            round.settings.move_cost
-                                      : 0;
-      room.reserve(gain > least_gain ? to.value().claims : from.claims);
-      if (gain <= least_gain) continue;
-      proposal.gain = proposal.gain.value() + gain;
-      proposal.moves.push_back({id, std::move(to.value())});
+      open.release(unbooked);
+      const Placement to = cluster.with(open).best(request).placement.value_or(from);
+      const double gain = rise(from, room, platform) - rise(to, room, platform) - round.settings.move_cost;
+      const bool moves_it = gain > least_gain && !cluster.objective(request).is_worse(to.metrics, from.metrics);
+      room.reserve(moves_it ? to.claims : from.claims);
+      open.reserve(moves_it ? to.claims : unbooked);
+      if (!moves_it) continue;
+      all_gain += gain;
+      moves.push_back({id, to});
     }
-    return proposal;
+    return {std::move(moves), {}, all_gain};
   }
 
 private:

@@ -18,7 +18,9 @@ struct Mean {
 
 struct Totals {
   Mean initial_satisfaction, satisfaction, initial_time, initial_price, price, wait, slowdown, bounded_slowdown, score;
+  Mean final_time;
   Sketch predicted;
+  bool is_of_user = false;  // there can be thousands, so they have no percentiles
   double waiting = 0, lost = 0, departed = 0, longest_wait = 0, bill = 0, up = 0, down = 0, outside = 0;
   double moved = 0, device_changes = 0, against = 0, estimates = 0, overloaded = 0, cut_short = 0;
   double requeued = 0, preempted = 0, killed = 0, lost_work = 0;
@@ -51,15 +53,18 @@ struct Totals {
     estimates += outcome.initial.is_estimate ? 1 : 0;
     overloaded += outcome.initial.overload > 0 ? 1 : 0;
     initial_price.add(outcome.initial.price);
-    predicted.add(last.response_time);
+    final_time.add(last.response_time);
+    if (!is_of_user) predicted.add(last.response_time);
     price.add(last.price);
     lost += deployment.status == Status::lost ? 1 : 0;
     if (deployment.status != Status::departed) return;
     ++departed;
-    const double waited_again = std::max(0.0, waited - (outcome.placed_at - deployment.request.arrival));
+    const Request& request = deployment.request;
+    const double waited_again = std::max(0.0, waited - (outcome.placed_at - request.arrival));
     const double ran = outcome.ended_at - outcome.placed_at - waited_again;
-    if (ran > 0) slowdown.add((waited + ran) / ran);
-    bounded_slowdown.add(std::max(1.0, (waited + ran) / std::max(ran, shortest_job)));
+    const double needed = request.is_job ? request.run_time() / pace_of(run.platform(), deployment.placement) : ran;
+    if (needed > 0) slowdown.add((waited + ran) / needed);
+    bounded_slowdown.add(std::max(1.0, (waited + ran) / std::max(needed, shortest_job)));
   }
 
   void add_move(const Finished& run, const MoveRecord& move) {
@@ -81,7 +86,7 @@ struct Totals {
     lost_work += interruption.lost_work;
   }
 
-  [[nodiscard]] Summary summary(bool has_invocations = true) const {
+  [[nodiscard]] Summary summary() const {
     Summary s;
     s.add("requests", satisfaction.count);
     s.add("placed", price.count);
@@ -92,7 +97,7 @@ struct Totals {
     s.add("mean_initial_response_time_s", initial_time.value());
     s.add("mean_initial_price_per_month", initial_price.value());
     s.add("mean_initial_satisfaction", initial_satisfaction.value());
-    s.add("mean_final_response_time_s", predicted.mean());
+    s.add("mean_final_response_time_s", final_time.value());
     for (const int percent : {50, 95, 99})
       s.add("p" + std::to_string(percent) + "_final_response_time_s", predicted.quantile(percent / 100.0));
     s.add("mean_final_price_per_month", price.value());
@@ -116,7 +121,7 @@ struct Totals {
     s.add("estimated_predictions", estimates);
     s.add("overloaded_placements", overloaded);
     s.add("unproven_placements", cut_short);
-    if (has_invocations) add_invocations(s);
+    if (!is_of_user) add_invocations(s);
     return s;
   }
 
@@ -145,7 +150,8 @@ std::vector<Group> summarise_groups(const Finished& run) {
   const Workload& workload = run.scenario.workload;
   const std::size_t first_tier = 1 + workload.declared;
   std::vector<Totals> totals(first_tier + run.platform().tier_sites.size());
-  std::map<std::string_view, Totals> by_user;
+  std::vector<Totals> by_user(workload.users.size() > 1 ? workload.users.size() : 0);
+  for (Totals& of_user : by_user) of_user.is_of_user = true;
   const auto each = [&](ApplicationId application, TierId tier, auto add) {
     add(totals[0]);
     add(totals[1 + application]);
@@ -153,7 +159,7 @@ std::vector<Group> summarise_groups(const Finished& run) {
   };
   const auto each_of_request = [&](std::size_t id, SiteId site, auto add) {
     each(run.application(id).family, site.valid() ? run.platform().sites[site].tier : TierId(), add);
-    if (workload.users.size() > 1) add(by_user[workload.users[workload.handling_of(workload.requests[id]).user]]);
+    if (!by_user.empty()) add(by_user[workload.handling_of(workload.requests[id]).user]);
   };
   for (std::size_t id = 0; id < workload.requests.size(); ++id)
     each_of_request(id, run.site(id), [&](Totals& group) { group.add_request(run, id); });
@@ -172,7 +178,10 @@ std::vector<Group> summarise_groups(const Finished& run) {
     const Tier& tier = run.platform().spec->tiers[id];
     if (!tier.nodes.empty()) groups.push_back({"tier", tier.name.text, totals[first_tier + id].summary()});
   }
-  for (const auto& [name, of_user] : by_user) groups.push_back({"user", std::string(name), of_user.summary(false)});
+  for (std::size_t id = 0; id < by_user.size(); ++id) {
+    const bool is_nobody = workload.users[id].empty() && by_user[id].satisfaction.count == 0;
+    if (!is_nobody) groups.push_back({"user", workload.users[id], by_user[id].summary()});
+  }
   return groups;
 }
 
