@@ -7,9 +7,11 @@ from against_peers import optimisation, simulation
 from against_simgrid import network
 from breadth import breadth
 from budgets import routing, scale
+from clusters import clusters
 from measure import ROOT, Bench
 
-PARTS = {part.__name__: part for part in (simulation, network, optimisation, scale, routing, breadth)}
+# A process is charged the peak memory of this one, so the part that raises that comes last.
+PARTS = {part.__name__: part for part in (simulation, network, optimisation, scale, routing, breadth, clusters)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")

@@ -36,8 +36,10 @@ def scale(bench: Bench) -> None:
     steps = "workload.applications.training.repeat=1000"
     report("1,000 steps of training on 64 GPUs", bench.run("training", steps), "")
     report("a million invocations on 34 pods", bench.run("catapult-34-pods"), "10 s")
-    for queue in ("fcfs", "easy", "conservative"):
+    for queue in ("fcfs", "easy"):
         report(f"10,000 queued jobs on 16x16, {queue}", bench.run("bench/fic-queue", f"policies.queue={queue}"), "10 s")
+    cost = bench.run("bench/fic-queue", "policies.queue={name: conservative, depth: 32}", "workload.requests.count=1000")
+    report("1,000 of them, conservative at depth 32", cost, "1 s")
     report("continuum, with its report", bench.run("continuum"), "30 s")
     log = swf_log(bench.folder / "log.swf", 1_000_000)
     report("a million-job SWF log: import", bench.kumosim("import", "swf", log, "--out", "log"), "20 s, 1 GB for both")

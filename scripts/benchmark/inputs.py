@@ -38,6 +38,60 @@ def well_connected(path: Path, sites: int, policies: dict[str, str]) -> Path:
     return path
 
 
+def crowded_log(path: Path, jobs: int, processors: int, load: float, in_batches: bool) -> Path:
+    """Jobs of all widths, from seconds to days, that offer this load. Estimates are up to ten times too long.
+
+    With `in_batches`, narrow jobs often come in like batches and estimates are round, as in real logs.
+    """
+    draw = random.Random(1)
+    round_times = (600, 1800, 3600, 4 * 3600, 12 * 3600, 86_400, 259_200)
+    drawn: list[tuple[float, int, int, int]] = []
+    while len(drawn) < jobs:
+        widest = processors if draw.random() < 0.05 else processors // 8
+        size = draw.choices([1, 2 ** draw.randint(1, widest.bit_length() - 1), draw.randint(2, processors // 16)],
+                            [40, 48, 12])[0]
+        length = min(draw.lognormvariate(7, 2), round_times[-1])
+        estimate = int(length * draw.uniform(1, 5)) + 1
+        copies = 1
+        if in_batches:
+            estimate = next((time for time in round_times if time >= estimate), round_times[-1])
+            if size <= 8 and draw.random() < 0.03:
+                copies = min(int(20 * draw.paretovariate(1)), 3000)
+        drawn += [(draw.expovariate(1) if copy == 0 else 0, int(length * draw.uniform(0.5, 1)), size, estimate)
+                  for copy in range(copies)]
+    del drawn[jobs:]
+    work = sum(ran * size for _, ran, size, _ in drawn)
+    seconds_a_gap = work / processors / load / sum(gap for gap, *_ in drawn)
+    submitted = 0.0
+    with path.open("w") as log:
+        log.write(f"; MaxProcs: {processors}\n")
+        for number, (gap, ran, size, estimate) in enumerate(drawn):
+            submitted += gap * seconds_a_gap
+            log.write(f"{number} {submitted:.0f} -1 {ran} {size} -1 -1 -1 {estimate} -1 1 {draw.randrange(100)} "
+                      "1 -1 -1 -1 -1 -1\n")
+    return path
+
+
+def gpu_trace(folder: Path, nodes: int, pods: int) -> tuple[Path, Path]:
+    """Made-up pods and nodes in the form of Alibaba's trace. A pod comes each second, and about 1,200 would run at once."""
+    draw = random.Random(1)
+    shapes = [(96, 8, "A"), (96, 8, "A"), (104, 2, "B"), (64, 8, "C"), (32, 4, "C"), (16, 2, "D")]
+    kinds = [(draw.randint(2, 12) * gpus, gpus, draw.choice([1000, draw.randint(5, 80) * 10]) if gpus == 1 else 1000)
+             for gpus in draw.choices([1, 2, 8], [96, 3, 1], k=140)] + [(cores, 0, 0) for cores in range(4, 32, 3)]
+    node_rows = ["sn,cpu_milli,memory_mib,gpu,model"]
+    for number in range(nodes):
+        cores, gpus, model = draw.choice(shapes)
+        node_rows.append(f"n{number},{cores * 1000},{cores * 4096},{gpus},{model}")
+    pod_rows = ["name,cpu_milli,memory_mib,num_gpu,gpu_milli,creation_time,deletion_time"]
+    weights = [1 / rank for rank in range(1, len(kinds) + 1)]
+    for number, (cores, gpus, share) in enumerate(draw.choices(kinds, weights, k=pods)):
+        pod_rows.append(f"p{number},{cores * 1000},{cores * 3072},{gpus},{share},{number},"
+                        f"{number + int(draw.expovariate(1 / 1200))}")
+    (folder / "pods.csv").write_text("\n".join(pod_rows) + "\n")
+    (folder / "nodes.csv").write_text("\n".join(node_rows) + "\n")
+    return folder / "pods.csv", folder / "nodes.csv"
+
+
 def swf_log(path: Path, jobs: int) -> Path:
     """Jobs that load 1,024 processors to about 90%, with overestimated run times."""
     draw = random.Random(1)

@@ -43,6 +43,9 @@ public:
     const bool is_channel = resource >= first_channel_ && resource < first_slot_word_;
     return is_channel ? ChannelId(resource - first_channel_) : ChannelId();
   }
+  [[nodiscard]] IdRange<ResourceId> slot_words() const {
+    return {static_cast<std::uint32_t>(first_slot_word_), static_cast<std::uint32_t>(count_ - first_slot_word_)};
+  }
   [[nodiscard]] bool is_slot_word(ResourceId resource) const {
     return resource >= first_slot_word_ && resource < count_;
   }

@@ -13,6 +13,19 @@ class Commands(CliTest):
         return self.kumosim("run", "three-tier", "--set", f"policies.{kind}={policy}", "--allow-commands",
                             "--out", "out", status=status)
 
+    def test_a_rejection_takes_a_request_out_of_the_queue(self):
+        self.write("picky.py", "from kumosim import serve\n"
+                               "serve(lambda request, found: 'reject' if request['id'] == 1 else found[0])\n")
+        scenario = {"platform": {"sites": {"s": {"nodes": {"n": {"devices": {"kind": "cpu"}}}}}},
+                    "workload": {"applications": {"a": {"tasks": {"t": {"device": "cpu"}}}},
+                                 "requests": {"count": 3, "every": "1 s", "run_time": "10 s"}},
+                    "policies": {"placement": {"command": [sys.executable, "picky.py"]}}}
+        for queue in ("fcfs", "easy", "conservative"):
+            self.kumosim("run", self.write("s.yaml", json.dumps(scenario)), "--set", f"policies.queue={queue}",
+                         "--allow-commands", "--out", "out")
+            self.assertEqual([(row["start_s"], row["cause"]) for row in self.table("out/requests.csv")],
+                             [("0", ""), ("", "policy"), ("10", "")], queue)
+
     def test_the_example_equals_the_built_in_policy(self):
         example = ROOT / "examples/python/scenario.yaml"
         self.assertIn("--allow-commands", self.kumosim("run", example, status=2))

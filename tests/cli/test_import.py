@@ -69,6 +69,18 @@ class Import(CliTest):
         self.assertEqual([(r["start_s"], r["end_s"]) for r in self.table("out/requests.csv")],
                          [("0", "100"), ("1", "51"), ("2", "52"), ("3", "13"), ("100", "110")])
         self.assertAlmostEqual(self.summary("out")["gpu_allocation"], (40 + 30 + 100 + 10) / 3 / 110)
+        self.assertAlmostEqual(self.summary("out")["gpu_utilisation"], (40 + 30 + 100 + 10) / 3 / 110)
+        self.assertIn("the pods use", said)
+
+    def test_allocation_is_written_against_demand(self):
+        self.kumosim("import", "alibaba-gpu", self.write("p.csv", PODS), "--nodes", self.write("n.csv", NODES),
+                     "--out", "in")
+        self.kumosim("run", "in/scenario.yaml", "--set", "policies.queue=reject", "--set", "output.allocation=true",
+                     "--set", "workload.requests.demand=130%", "--out", "out")
+        rows = [row for row in self.table("out/allocation.csv") if row["kind"] == "gpu"]
+        # The pods ask for 0.4, 0.6, 2, 0 and 1 of the three GPUs, and the last finds none.
+        self.assertEqual([round(3 * float(row["demand"]), 6) for row in rows], [0.4, 1, 3, 3, 4])
+        self.assertEqual([round(3 * float(row["allocation"]), 6) for row in rows], [0.4, 1, 3, 3, 3])
 
     def test_networks(self):
         platforms = []

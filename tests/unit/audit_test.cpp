@@ -30,8 +30,9 @@ using Tampering = std::function<void(Outcome&)>;
 
 /// The law that the auditor finds broken when `Liar` stands between it and the engine.
 template <class Liar = Relay>
-std::optional<Law> broken_law(const Tampering& tamper = [](Outcome&) {}) {
-  LoadedScenario loaded = load(honest_run);
+std::optional<Law> broken_law(
+    const Tampering& tamper = [](Outcome&) {}, const Changes& changes = {}) {
+  LoadedScenario loaded = load(honest_run, changes);
   Recorder recorder(loaded.scenario, {}, {}, false);
   audit::Auditor auditor(loaded.scenario, recorder);
   Liar liar(auditor);
@@ -153,6 +154,16 @@ TEST_CASE("the auditor names the law that a false outcome breaks") {
   CHECK(broken_law([](Outcome& outcome) { outcome.usage.channel_bytes[0] = 73e6; }) == Law::one_window);
   CHECK(broken_law([](Outcome& outcome) { outcome.deployments[0].status = Status::waiting; }) ==
         Law::everything_ends_once);
+}
+
+TEST_CASE("the auditor finds a job's lost work misstated, and a pre-emption for nobody") {
+  const Changes job{"workload.requests={source: edge, run_time: 10 s}", "simulation.duration=40 s"};
+  CHECK_FALSE(broken_law([](Outcome&) {}, job).has_value());
+  CHECK(broken_law([](Outcome& outcome) { outcome.interruptions[0].lost_work = 1; }, job) == Law::no_free_work);
+  const auto blames_a_priority = [](Outcome& outcome) {
+    outcome.interruptions[0].cause = InterruptionRecord::Cause::preempted;
+  };
+  CHECK(broken_law(blames_a_priority, job) == Law::everything_ends_once);
 }
 
 TEST_CASE("the auditor finds a bill that is too high") {

@@ -101,7 +101,7 @@ TEST_CASE("a profile equals a plain array under random changes") {
     std::size_t start = from;
     for (std::size_t time = from; time < start + length; ++time) start = plain[time] < wanted ? time + 1 : start;
     REQUIRE(profile.earliest(wanted, {static_cast<double>(from), static_cast<double>(length)}) == start);
-    REQUIRE(profile.least(static_cast<double>(from), static_cast<double>(from + length), false) ==
+    REQUIRE(profile.least(static_cast<double>(from), static_cast<double>(from + length)) ==
             std::ranges::min(std::span(plain).subspan(from, length)));
   }
 }

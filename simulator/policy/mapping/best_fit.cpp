@@ -7,6 +7,7 @@ class BestFitMapping final : public MappingPolicy, private NodeRanking {
 public:
   void begin(const Platform& platform, const Workload& /*workload*/, Random /*random*/) override {
     scale_ = RoomScale(platform);
+    remember_scores(platform);
   }
   [[nodiscard]] bool compares_groups() const override { return true; }
   bool map(Mapping& mapping) override { return fill_best_nodes(mapping, *this); }

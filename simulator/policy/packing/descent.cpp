@@ -1,19 +1,12 @@
 #include "policy/packing/descent.hpp"
 
-#include <bit>
-
 namespace kumosim {
 
 void Descent::begin(const Platform& platform, const Workload& workload, Random random) {
-  constexpr std::size_t scores_a_node = 256;
-  constexpr std::size_t most_scores = 1U << 20U;
   fragmentation_ = Fragmentation(platform, workload, settings_);
   scale_ = RoomScale(platform);
   if (breaks_ties_at_random()) order.seed = random() | 1U;
-  // On shared devices a score depends on the request's own load too.
-  const auto is_shared = [](const DeviceType* type) { return type->sharing != Sharing::reserved; };
-  if (std::ranges::any_of(platform.device_types, is_shared)) return;
-  memory.resize(std::min(most_scores, std::bit_ceil(platform.nodes.size() * scores_a_node)));
+  remember_scores(platform);
 }
 
 double Descent::waste_on(const Mapping& mapping, NodeId node) const {
@@ -55,6 +48,8 @@ bool Descent::place_one(Mapping& mapping, std::size_t instance, NodeId node) con
 
 double Descent::place(Mapping& mapping, std::span<const std::size_t> instances, NodeId node) {
   const auto free = [&](DeviceId device, std::size_t dimension) { return mapping.free(device, dimension); };
+  const auto has_room = [&](DeviceId device) { return mapping.fits(instances.back(), device); };
+  if (std::ranges::none_of(mapping.platform().nodes[node].devices, has_room)) return infinity;
   const GpuRoom before = fragmentation_.room_of(mapping.platform(), node, free);
   for (const std::size_t instance : instances) {
     if (!place_one(mapping, instance, node)) return infinity;

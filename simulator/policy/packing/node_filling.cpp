@@ -137,12 +137,15 @@ private:
     constexpr double rounding = 1e-12;
     const auto [least, most] = room_taken(index.scale());
     const NodeIndex::Classes& classes = index.classes();
+    const bool is_plain = used_.empty() && mapping_.health().all_up();
+    const bool is_bounded = ranking_.least_score(infinity) != -infinity;
     for (auto next = classes.lower_bound({least - rounding}); next != classes.end(); ++next) {
       const auto& [key, likes] = *next;
-      const double least_score = ranking_.least_score(key.room - most - rounding);
-      if (cannot_win(least_score, 0, list)) return;
-      if (cannot_win(least_score, likes.first, list)) continue;
-      const bool is_plain = used_.empty() && mapping_.health().all_up();
+      if (is_bounded) {
+        const double least_score = ranking_.least_score(key.room - most - rounding);
+        if (cannot_win(least_score, 0, list)) return;
+        if (cannot_win(least_score, likes.first, list)) continue;
+      }
       const std::optional<std::uint64_t> turn = is_plain ? likes.first : first_like(likes.turns, 0, list);
       if (turn)
         add({score_of(NodeOrder::node_of(*turn), key.state, likes.number), *turn, used_.size(), &likes.turns}, list);
@@ -217,6 +220,15 @@ private:
 };
 
 }  // namespace
+
+void NodeRanking::remember_scores(const Platform& platform) {
+  constexpr std::size_t scores_a_node = 256;
+  constexpr std::size_t most_scores = 1U << 20U;
+  // On shared devices a score depends on the request's own load too.
+  const auto is_shared = [](const DeviceType* type) { return type->sharing != Sharing::reserved; };
+  if (std::ranges::any_of(platform.device_types, is_shared)) return;
+  memory.resize(std::min(most_scores, std::bit_ceil(platform.nodes.size() * scores_a_node)));
+}
 
 bool fill_best_nodes(Mapping& mapping, NodeRanking& ranking) { return NodeFiller(mapping, ranking).run(); }
 

@@ -23,6 +23,9 @@ public:
   std::vector<Remembered> memory;
 
 protected:
+  /// Gives it a memory, if that is of use on this platform.
+  void remember_scores(const Platform& platform);
+
   ~NodeRanking() = default;
 };
 

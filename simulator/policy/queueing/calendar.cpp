@@ -3,17 +3,12 @@
 #include "core/instants.hpp"
 
 namespace kumosim {
-namespace {
-
-/// The highest slot of a word is the sign bit.
-Amount negated(Amount amount) { return static_cast<Amount>(0 - static_cast<std::uint64_t>(amount)); }
-
-}  // namespace
 
 Calendar::Calendar(const Planner& planner)
     : planner_(planner),
       platform_(planner.platform()),
       lots_(platform_, planner.workload()),
+      slots_(platform_.resources),
       released_on_(platform_.nodes.size()) {}
 
 std::size_t Calendar::index_of(ResourceId resource) const {
@@ -59,10 +54,12 @@ Claims Calendar::amounts_that_are_up(const Claims& claims) const {
 }
 
 void Calendar::book(const Claims& amounts, double begin, double end, int sign) {
+  sign > 0 ? slots_.add(amounts, begin, end) : slots_.remove(amounts);
   for (const Claim& claim : amounts) {
+    if (platform_.resources.is_slot_word(claim.resource)) continue;
     Profile& profile = profile_of(claim.resource);
     profile.forget_before(now_);
-    profile.add(std::max(begin, now_), end, sign > 0 ? negated(claim.amount) : claim.amount);
+    profile.add(std::max(begin, now_), end, -sign * claim.amount);
   }
 }
 
@@ -109,9 +106,8 @@ void Calendar::note(double now, const Holding& holding, double until, int sign) 
   const auto entry = held_.extract(holding.key);
   const Held& held = entry.mapped();
   ends_.erase({held.until, holding.key});
-  if (!is_before(now, held.until)) return;
   book(held.amounts, now, held.until, -1);
-  note_release(held.amounts, now, held.until);
+  if (is_before(now, held.until)) note_release(held.amounts, now, held.until);
 }
 
 void Calendar::catch_up(double now) {
@@ -119,6 +115,7 @@ void Calendar::catch_up(double now) {
   while (!ends_.empty() && !is_before(now, ends_.begin()->first)) {
     const std::uint64_t key = ends_.extract(ends_.begin()).value().second;
     Held& held = held_.at(key);
+    slots_.remove(held.amounts);
     held.until = just_after(now);
     ends_.emplace(held.until, key);
     take(held.amounts, held.until);
@@ -128,6 +125,7 @@ void Calendar::catch_up(double now) {
 void Calendar::reset() {
   for (const ResourceId resource : in_use_) profiles_[index_of(resource)].reset();
   in_use_.clear();
+  slots_.clear();
   for (const auto& [until, key] : ends_) {
     Held& held = held_.at(key);
     held.amounts = amounts_that_are_up(held.claims);
@@ -139,14 +137,13 @@ void Calendar::reset() {
 }
 
 bool Calendar::fits(const Claims& amounts, double begin, double end) const {
-  return !is_before(begin, end) || std::ranges::all_of(amounts, [&](const Claim& claim) {
-    if (ResourceIds::is_gauge(claim.resource)) return true;
+  const auto has_room = [&](const Claim& claim) {
+    if (ResourceIds::is_gauge(claim.resource) || platform_.resources.is_slot_word(claim.resource)) return true;
     const Profile* profile = find(claim.resource);
-    const bool are_slots = platform_.resources.is_slot_word(claim.resource);
-    if (profile == nullptr) return are_slots || capacity_of(claim.resource) >= claim.amount;
-    if (are_slots) return (profile->least(begin, end, true) & claim.amount) == claim.amount;
+    if (profile == nullptr) return capacity_of(claim.resource) >= claim.amount;
     return profile->earliest(claim.amount, {begin, end - begin, end, just_after(begin)}) == begin;
-  });
+  };
+  return !is_before(begin, end) || (std::ranges::all_of(amounts, has_room) && slots_.fits(amounts, begin, end));
 }
 
 double Calendar::earliest(const Claims& amounts, Profile::Search search) const {
@@ -178,9 +175,8 @@ double Calendar::earlier(const Claims& amounts, double from, double length, doub
 }
 
 double Calendar::next_rise(double after) const {
-  double first = infinity;
-  for (const ResourceId resource : in_use_)
-    first = std::min(first, find(resource)->next_rise(after, platform_.resources.is_slot_word(resource)));
+  double first = slots_.next_end(after);
+  for (const ResourceId resource : in_use_) first = std::min(first, find(resource)->next_rise(after));
   return first;
 }
 
@@ -198,16 +194,17 @@ void Calendar::keep_units(const Lot& lot, Amount units, Ledger& room) const {
 }
 
 Ledger Calendar::window(Ledger room, double begin, double end, double pace) const {
+  Claims slots = slots_.taken(begin, end);
+  for (Claim& claim : slots) claim.amount &= room.free(claim.resource);
+  room.reserve(slots);
   for (const ResourceId resource : in_use_) {
-    const bool are_slots = platform_.resources.is_slot_word(resource);
-    const Amount least = find(resource)->least(begin, end, are_slots);
+    const Amount least = find(resource)->least(begin, end);
     if (const Lot* lot = lots_.lot_of(resource)) {
       keep_units(*lot, least, room);
       continue;
     }
     const Amount free = ResourceIds::is_gauge(resource) ? -room.reading(resource) : room.free(resource);
-    const Amount taken = are_slots ? free & ~least : std::max<Amount>(0, free - least);
-    if (taken != 0) room.reserve({{resource, taken}});
+    if (free > least) room.reserve({{resource, free - least}});
   }
   for (std::size_t number = 0; number < platform_.devices.size() && pace > 0; ++number) {
     const DeviceId device(number);

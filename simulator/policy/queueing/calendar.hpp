@@ -6,6 +6,7 @@
 #include "policy/planner.hpp"
 #include "policy/queueing/lots.hpp"
 #include "policy/queueing/profile.hpp"
+#include "policy/queueing/slot_book.hpp"
 
 namespace kumosim {
 
@@ -26,7 +27,7 @@ public:
   /// Whether something has taken room that was booked, since the last reset.
   [[nodiscard]] bool is_overbooked() const { return is_overbooked_; }
 
-  /// Books (+1) or lifts (-1) amounts.
+  /// Books (+1) or lifts (-1) amounts, which must stay where they are meanwhile.
   void book(const Claims& amounts, double begin, double end, int sign);
   /// Moves a booking to an earlier time.
   void pull(const Claims& amounts, double from, double to, double length);
@@ -71,6 +72,7 @@ private:
   const Planner& planner_;
   const Platform& platform_;
   Lots lots_;
+  SlotBook slots_;
   std::vector<std::unique_ptr<Profile>> profiles_;  // null while all of a resource is free
   std::vector<ResourceId> in_use_;
   std::unordered_map<std::uint64_t, Held> held_;

@@ -11,6 +11,7 @@ struct Takers {
   std::optional<Resources> unit;
   std::vector<const Variant*> variants;
   bool are_alike = true;
+  bool mind_nodes = false;
   bool spread = false;
   bool have_flows = false;
 };
@@ -28,7 +29,8 @@ std::vector<Takers> takers_by_type(const Platform& platform, const Workload& wor
           if (!variant.demands[type].runs) continue;
           Takers& takers = all[type];
           const Resources& claim = variant.demands[type].claim;
-          takers.are_alike &= takers.unit.value_or(claim) == claim && !graph.shares_nodes(task) && !task.at_source;
+          takers.are_alike &= takers.unit.value_or(claim) == claim;
+          takers.mind_nodes |= graph.shares_nodes(task) || task.at_source;
           takers.unit = claim;
           takers.variants.push_back(&variant);
           takers.spread |= task.spread;
@@ -40,18 +42,23 @@ std::vector<Takers> takers_by_type(const Platform& platform, const Workload& wor
   return all;
 }
 
+/// The dimension that limits how many such units a device holds.
+std::size_t scarcest(const DeviceType& type, const Resources& unit) {
+  const auto units_by = [&](std::size_t d) { return unit[d] > 0 ? type.capacity[d] / unit[d] : INT64_MAX; };
+  std::size_t found = 0;
+  for (std::size_t d = 1; d < dimension_count; ++d) found = units_by(d) < units_by(found) ? d : found;
+  return found;
+}
+
 Amount units_on(const DeviceType& type, const Resources& unit) {
-  Amount units = INT64_MAX;
-  for (std::size_t d = 0; d < dimension_count; ++d) {
-    if (unit[d] > 0) units = std::min(units, type.capacity[d] / unit[d]);
-  }
-  return units;
+  const std::size_t dimension = scarcest(type, unit);
+  return type.capacity[dimension] / unit[dimension];
 }
 
 bool is_countable(const Platform& platform, PoolId pool, const Takers& takers) {
   const DeviceId first = platform.devices_in(pool)[0];
   const DeviceType& type = platform.type_of(first);
-  if (!takers.unit || !takers.are_alike || type.sharing != Sharing::reserved) return false;
+  if (!takers.unit || !takers.are_alike || takers.mind_nodes || type.sharing != Sharing::reserved) return false;
   const SiteId site = platform.devices[first].site;
   const bool has_links =
       platform.pools[pool].wired || platform.sites[site].fabrics.count > 0 || platform.listed_site == site;
@@ -68,6 +75,11 @@ bool is_countable(const Platform& platform, PoolId pool, const Takers& takers) {
 Lots::Lots(const Platform& platform, const Workload& workload)
     : platform_(platform), lot_of_pool_(platform.pools.size(), SIZE_MAX) {
   const std::vector<Takers> all_takers = takers_by_type(platform, workload);
+  for (std::size_t type = 0; type < all_takers.size(); ++type) {
+    const Takers& takers = all_takers[type];
+    const bool has_unit = takers.unit && takers.are_alike;
+    only_dimension_.push_back(has_unit ? scarcest(*platform.device_types[type], *takers.unit) : dimension_count);
+  }
   std::set<const NodeType*> pinned;
   for (const Request& request : workload.requests) {
     if (request.pin.node.valid()) pinned.insert(platform.nodes[request.pin.node].type);
@@ -83,7 +95,7 @@ Lots::Lots(const Platform& platform, const Workload& workload)
       const auto [entry, is_new] = likes.try_emplace(
           {takers.variants, unit, type.capacity, type.speed, type.price, type.clear_time + type.load_time},
           lots_.size());
-      const auto dimension = static_cast<std::size_t>(std::ranges::max_element(unit) - unit.begin());
+      const std::size_t dimension = scarcest(type, unit);
       if (is_new) lots_.push_back({{}, unit, dimension, units_on(type, unit), ResourceIds::of(first, dimension)});
       lots_[entry->second].pools.push_back(pool);
       lot_of_pool_[pool] = entry->second;
@@ -94,10 +106,9 @@ Lots::Lots(const Platform& platform, const Workload& workload)
 Claims Lots::amounts_of(const Claims& claims) const {
   Claims amounts;
   for (Claim claim : claims) {
-    if (const Lot* lot = lot_of(claim.resource)) {
-      if (ResourceIds::dimension(claim.resource) != lot->dimension) continue;
-      claim = {lot->account, claim.amount / lot->unit[lot->dimension]};
-    }
+    const DeviceId device = platform_.resources.device(claim.resource);
+    if (device.valid() && !is_booked(device, ResourceIds::dimension(claim.resource))) continue;
+    if (const Lot* lot = lot_of(claim.resource)) claim = {lot->account, claim.amount / lot->unit[lot->dimension]};
     const auto place = std::ranges::lower_bound(amounts, claim.resource, {}, &Claim::resource);
     if (place != amounts.end() && place->resource == claim.resource) {
       place->amount += claim.amount;

@@ -31,6 +31,11 @@ public:
     const DeviceId device = platform_.resources.device(resource);
     return device.valid() ? lot_of(platform_.devices[device].pool) : nullptr;
   }
+  /// False for a dimension that is always taken in step with another, which stands for it.
+  [[nodiscard]] bool is_booked(DeviceId device, std::size_t dimension) const {
+    const std::size_t only = only_dimension_[platform_.devices[device].type];
+    return only == dimension_count || only == dimension;
+  }
   [[nodiscard]] Claims amounts_of(const Claims& claims) const;
   /// What an application books, and what its stay depends on.
   struct Fixed {
@@ -47,6 +52,7 @@ private:
   const Platform& platform_;
   std::vector<Lot> lots_;
   std::vector<std::size_t> lot_of_pool_;
+  std::vector<std::size_t> only_dimension_;  // by type; past the last if tasks take unlike amounts
 };
 
 }  // namespace kumosim

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::size_t most_steps = 48;
 
-Amount wrapping_sum(Amount one, Amount other) {
-  return static_cast<Amount>(static_cast<std::uint64_t>(one) + static_cast<std::uint64_t>(other));
-}
-
 /// Of the last that is at most `time`. The first must be. It has no branch that depends on the times, and
 /// compares three at once.
 std::size_t last_index_up_to(const std::vector<double>& times, double time) {
@@ -54,9 +50,7 @@ Profile::Position Profile::step_before(double time, Position from) const {
   return from;
 }
 
-Amount Profile::amount_at(Position at) const {
-  return wrapping_sum(blocks_[at.block].amounts[at.step], blocks_[at.block].offset);
-}
+Amount Profile::amount_at(Position at) const { return blocks_[at.block].amounts[at.step] + blocks_[at.block].offset; }
 
 bool Profile::advance(Position& at) const {
   ++at.step;
@@ -125,12 +119,11 @@ void Profile::add(double begin, double end, Amount amount) {
   for (std::size_t number = first.block; number <= last.block; ++number) {
     Block& block = blocks_[number];
     if (number != first.block && number != last.block) {
-      block.offset = wrapping_sum(block.offset, amount);
+      block.offset += amount;
       continue;
     }
     const std::size_t past = number == last.block ? last.step : block.amounts.size();
-    for (std::size_t step = number == first.block ? first.step : 0; step < past; ++step)
-      block.amounts[step] = wrapping_sum(block.amounts[step], amount);
+    for (std::size_t step = number == first.block ? first.step : 0; step < past; ++step) block.amounts[step] += amount;
   }
   if (end != infinity) join(last);
   if (first != last) join(first);
@@ -234,19 +227,17 @@ void Profile::find_hollows(double now, double begin, double end, Hollows& hollow
   }
 }
 
-Amount Profile::least(double begin, double end, bool are_bits) const {
+Amount Profile::least(double begin, double end) const {
   Position at = step_at(begin);
   Amount found = amount_at(at);
-  while (advance(at) && is_before(blocks_[at.block].times[at.step], end))
-    found = are_bits ? found & amount_at(at) : std::min(found, amount_at(at));
+  while (advance(at) && is_before(blocks_[at.block].times[at.step], end)) found = std::min(found, amount_at(at));
   return found;
 }
 
-double Profile::next_rise(double after, bool are_bits) const {
+double Profile::next_rise(double after) const {
   Position at = step_at(after);
   for (Amount before = amount_at(at); advance(at); before = amount_at(at)) {
-    const bool rises = are_bits ? (amount_at(at) & ~before) != 0 : amount_at(at) > before;
-    if (rises) return blocks_[at.block].times[at.step];
+    if (amount_at(at) > before) return blocks_[at.block].times[at.step];
   }
   return infinity;
 }

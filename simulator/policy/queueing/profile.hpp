@@ -12,7 +12,7 @@ class Profile {
 public:
   explicit Profile(Amount free) : starts_{-infinity}, blocks_{{{-infinity}, {free}, 0, free, free}} {}
 
-  /// `end` may be infinite. Amounts wrap round, so bits can be added and taken too.
+  /// `end` may be infinite.
   void add(double begin, double end, Amount amount);
   void forget_before(double time);
 
@@ -29,10 +29,10 @@ public:
   [[nodiscard]] double free_since(Amount amount, double from, double time) const;
   /// Adds the stretches of each height that touch this time.
   void find_hollows(double now, double begin, double end, Hollows& hollows) const;
-  /// The least that is free meanwhile, or the bits that all amounts have.
-  [[nodiscard]] Amount least(double begin, double end, bool are_bits) const;
+  /// The least that is free meanwhile.
+  [[nodiscard]] Amount least(double begin, double end) const;
   /// When something is next given back.
-  [[nodiscard]] double next_rise(double after, bool are_bits) const;
+  [[nodiscard]] double next_rise(double after) const;
 
 private:
   struct Block {

@@ -46,7 +46,7 @@ void Soonest::add_holder(const Task& task, DeviceId device, const Lot* lot, Dema
   }
   for (std::size_t d = 0; d < dimension_count; ++d) {
     const Amount amount = (*least)[d];
-    if (amount == 0) continue;
+    if (amount == 0 || !calendar_.lots().is_booked(device, d)) continue;
     holder.amounts.push_back({ResourceIds::of(device, d), amount});
     holder.most = std::min(holder.most, type.capacity[d] / amount);
   }
@@ -77,6 +77,7 @@ Soonest::Way Soonest::way_anywhere(const Router::Sites& sites) const {
     if (task.parts == 0) continue;
     Demanded& demanded =
         way.emplace_back(Demanded{static_cast<Amount>(task.parts * application_.serving.replicas), {}});
+    demanded.holders.reserve(std::min<std::size_t>(platform_.devices.size(), 1024));
     for (const Router::Reachable& site : sites) {
       for (const PoolId pool : platform_.sites[site.site].pools) add_pool(task, pool, demanded);
     }
@@ -95,9 +96,10 @@ double Soonest::for_task(const Demanded& demanded, double time, double latest) {
     double start = time;
     for (Amount count = std::max<Amount>(1, demanded.parts - (all - holder.most)); count <= holder.most;
          count = counted + 1) {
-      Claims amounts = holder.amounts;
-      for (Claim& claim : amounts) claim.amount *= count;
-      start = calendar_.earliest(amounts, {start, holder.stay, infinity, latest});
+      Claims several;
+      if (count > 1) several = holder.amounts;
+      for (Claim& claim : several) claim.amount *= count;
+      start = calendar_.earliest(count > 1 ? several : holder.amounts, {start, holder.stay, infinity, latest});
       if (!is_before(start, latest)) break;
       const Amount reached = std::min(holder.most, count + count / 4);
       chances_.emplace_back(start, reached - counted);
