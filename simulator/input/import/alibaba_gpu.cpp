@@ -133,7 +133,7 @@ cases:
   best-fit with moves: {{set: {{policies.reconfiguration: &moves {{name: defragment, every: 1000}}}}}}
   pack with moves: {{set: {{policies.mapping: pack, policies.reconfiguration: *moves}}}}
 vary:
-  workload.requests.demand: [80%, 90%, 95%, 100%, 110%, 120%, 130%]
+  workload.requests.demand: [85%, 90%, 95%, 100%, 105%, 110%, 115%, 120%, 125%, 130%]
 seeds: 5
 baseline: {{case: best-fit}}
 plots:

@@ -57,6 +57,7 @@ private:
       kept += is_in_place ? 1 : 0;
       return is_in_place;
     });
+    if (kept + 1 < bookings_.size()) booker_->calendar().expect_releases();
     for (Booking& booking : std::span(bookings_).subspan(kept)) booker_->cancel(booking);
     has_ends_ |= kept < bookings_.size();
     bookings_.resize(kept);

@@ -73,6 +73,10 @@ void Calendar::pull(const Claims& amounts, double from, double to, double length
   note_release(amounts, std::max(from, to + length), from + length);
 }
 
+void Calendar::expect_releases() {
+  for (auto& [resource, hollows] : hollows_) hollows.add_everywhere();
+}
+
 void Calendar::begin_pass() {
   released_in_last_pass_ = std::exchange(released_until_, 0);
   for (auto& [resource, hollows] : hollows_) hollows.begin_pass();

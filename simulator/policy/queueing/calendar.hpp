@@ -33,6 +33,8 @@ public:
   void pull(const Claims& amounts, double from, double to, double length);
   /// Tells that amounts which were lifted stay free.
   void note_release(const Claims& amounts, double begin, double end);
+  /// Call before many releases at once.
+  void expect_releases();
   /// Call before each pass over all bookings.
   void begin_pass();
   /// Counts releases.

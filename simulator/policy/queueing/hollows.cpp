@@ -22,11 +22,14 @@ void Hollows::add(std::size_t level, double begin, double length) {
 }
 
 void Hollows::begin_pass() {
+  was_everywhere_ = is_everywhere_;
+  is_everywhere_ = false;
   std::swap(of_this_pass_, of_last_pass_);
   for (std::vector<Hollow>& known : of_this_pass_) known.clear();
 }
 
 double Hollows::first(Amount amount, double length) const {
+  if (is_everywhere_ || was_everywhere_) return 0;
   const std::size_t level = level_of(amount);
   double first = infinity;
   for (const Levels* levels : {&of_this_pass_, &of_last_pass_}) {

@@ -19,6 +19,9 @@ public:
   [[nodiscard]] Amount least_of(std::size_t level) const { return level < 2 ? 1 : unit_ << (level - 2); }
 
   void add(std::size_t level, double begin, double length);
+  /// For when so much is released that it is not worth finding where.
+  void add_everywhere() { is_everywhere_ = true; }
+  [[nodiscard]] bool is_everywhere() const { return is_everywhere_; }
   void begin_pass();
   /// The first that may have so much for so long; infinity if none has.
   [[nodiscard]] double first(Amount amount, double length) const;
@@ -33,6 +36,8 @@ private:
   Amount unit_;
   Levels of_this_pass_;
   Levels of_last_pass_;
+  bool is_everywhere_ = false;
+  bool was_everywhere_ = false;
 };
 
 }  // namespace kumosim

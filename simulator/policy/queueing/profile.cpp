@@ -208,6 +208,7 @@ double Profile::free_since(Amount amount, double from, double time) const {
 
 /// It takes the whole time to be as high as its highest step, and widens it level by level.
 void Profile::find_hollows(double now, double begin, double end, Hollows& hollows) const {
+  if (hollows.is_everywhere()) return;
   Position left = step_at(begin);
   Position right = left;
   Amount height = amount_at(left);
