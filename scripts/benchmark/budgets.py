@@ -38,7 +38,8 @@ def scale(bench: Bench) -> None:
     report("a million invocations on 34 pods", bench.run("catapult-34-pods"), "10 s")
     for queue in ("fcfs", "easy"):
         report(f"10,000 queued jobs on 16x16, {queue}", bench.run("bench/fic-queue", f"policies.queue={queue}"), "10 s")
-    cost = bench.run("bench/fic-queue", "policies.queue={name: conservative, depth: 32}", "workload.requests.count=1000")
+    shallow = "policies.queue={name: conservative, depth: 32}"
+    cost = bench.run("bench/fic-queue", shallow, "workload.requests.count=1000")
     report("1,000 of them, conservative at depth 32", cost, "1 s")
     report("continuum, with its report", bench.run("continuum"), "30 s")
     log = swf_log(bench.folder / "log.swf", 1_000_000)

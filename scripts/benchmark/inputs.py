@@ -73,7 +73,7 @@ def crowded_log(path: Path, jobs: int, processors: int, load: float, in_batches:
 
 
 def gpu_trace(folder: Path, nodes: int, pods: int) -> tuple[Path, Path]:
-    """Made-up pods and nodes in the form of Alibaba's trace. A pod comes each second, and about 1,200 would run at once."""
+    """Made-up pods and nodes in the form of Alibaba's trace. A pod comes each second, and runs for about 1,200."""
     draw = random.Random(1)
     shapes = [(96, 8, "A"), (96, 8, "A"), (104, 2, "B"), (64, 8, "C"), (32, 4, "C"), (16, 2, "D")]
     kinds = [(draw.randint(2, 12) * gpus, gpus, draw.choice([1000, draw.randint(5, 80) * 10]) if gpus == 1 else 1000)
