@@ -55,7 +55,8 @@ std::optional<double> separated_number(const std::string& text, DecimalMark mark
 std::string with_plain_characters(std::string_view text) {
   std::string result(text);
   if (is_ascii(text)) return result;
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 17> full_width{{{"０", "0"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 18> full_width{{{"−", "-"},
+                                                                                      {"０", "0"},
                                                                                       {"１", "1"},
                                                                                       {"２", "2"},
                                                                                       {"３", "3"},

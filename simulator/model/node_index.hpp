@@ -29,7 +29,7 @@ public:
     double room = 0;
     std::uint64_t state = 0;  ///< a hash, which is the same in every ledger
 
-    auto operator<=>(const Key&) const = default;
+    bool operator<(const Key& other) const { return std::pair(room, state) < std::pair(other.room, other.state); }
   };
   using Turns = std::set<std::uint64_t>;
   struct Class {

@@ -72,7 +72,8 @@ struct Handling {
   std::uint32_t user = 0;        ///< in Workload::users
   Overrun overrun = Overrun::continues;
 
-  auto operator<=>(const Handling&) const = default;
+  [[nodiscard]] auto key() const { return std::tie(priority, checkpoint, user, overrun); }
+  bool operator<(const Handling& other) const { return key() < other.key(); }
 };
 
 struct Request {

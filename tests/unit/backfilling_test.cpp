@@ -51,8 +51,9 @@ TEST_CASE("every start is the textbook's, on cores, on whole nodes, and on the c
     const std::vector<PlainJob> jobs = plain_jobs(Random(seed, "plain"), 70, 20);
     for (const char* policy : {"fcfs", "easy", "conservative"}) {
       const std::vector<double> expected = Textbook(jobs, 20).starts(policy);
-      for (const auto& [nodes, task, column] : machines) {
-        INFO(policy, " seed ", seed, " on ", nodes);
+      for (const auto& machine : machines) {
+        INFO(policy, " seed ", seed, " on ", machine[0]);
+        const auto& [nodes, task, column] = machine;
         check_near(run_plain(jobs, nodes, task, column, policy).starts_of_requests(), expected);
       }
     }

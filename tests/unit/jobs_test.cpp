@@ -106,6 +106,8 @@ TEST_CASE("bad keys and cells of jobs are named") {
                  "either lifetime or run_time");
   const std::string table = scratch_file("bad.csv", "arrival_s,run_time_s,priority\n0,1,-2\n0,1,high\n");
   check_mentions(error_of(one_host, {"workload.requests.file=" + table}), "bad.csv:3:3");
+  const std::string summed = scratch_file("summed.csv", "id,arrival_s,run_time_s\na,1,2\nTotal,1,2\n");
+  check_mentions(error_of(one_host, {"workload.requests.file=" + summed}), "a row of totals");
 }
 
 }  // namespace kumosim::test

@@ -20,6 +20,8 @@ const std::vector<std::string>& arrival_names() {
   return names;
 }
 
+bool is_total(std::string_view id) { return id.size() == 5 && lower_case(id) == "total"; }
+
 /// Columns such as `worker.replicas` and `worker.memory_gb`.
 struct TaskColumns {
   std::string task;
@@ -59,6 +61,10 @@ public:
       if (requests.size() == limits::requests)
         table_.fail(arrival_, fmt::format("has more than the limit of {} requests", limits::requests));
       reading.errors.attempt({}, [&] { requests.push_back(read_row()); });
+    }
+    if (first_without_time_) {
+      reading.warnings.push_back(first_without_time_->message(
+          "warning", "this row, and any other with no run time, is not a job: it stays and never gives its room back"));
     }
     if (!clock_.is_absolute()) return;
     double origin = infinity;
@@ -125,6 +131,7 @@ private:
     const std::optional<double> run_time = table_.quantity(run_time_);
     if (run_time && !table_.text(lifetime_).empty())
       table_.fail(run_time_, "is given beside a lifetime; give only one of them");
+    if (run_time_ && !run_time && !lifetime_ && !first_without_time_) first_without_time_ = table_.where(run_time_);
     request.is_job = run_time.has_value();
     request.until_done =
         request.is_job || (table_.text(lifetime_).size() == 10 && keyword(table_.text(lifetime_)) == "until_done");
@@ -156,6 +163,7 @@ private:
       return name.empty() ? usual_objective(request) : catalogue_.objective(name);
     });
     if (!table_.text(id_).empty()) {
+      if (is_total(table_.text(id_))) table_.fail(id_, "is that of a row of totals; delete the row, or rename it");
       // Until the requests are numbered, this is where its own id is.
       Labels& own_ids = catalogue_.workload().own_ids;
       request.id = RequestId(own_ids.size());
@@ -185,6 +193,7 @@ private:
   Table::Clock clock_;
   std::vector<TaskColumns> tasks_;
   Place only_source_;
+  std::optional<Location> first_without_time_;
 };
 
 }  // namespace

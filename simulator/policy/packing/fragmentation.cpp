@@ -39,6 +39,7 @@ Fragmentation::Pod Fragmentation::pod_of(const TaskGraph& graph, std::size_t lea
   };
   add(leader);
   std::ranges::for_each(graph.instances[leader].followers, add);
+  if (pod.gpus == 0) pod.parts.assign(is_gpu_.size(), whole + 1);
   return pod;
 }
 
@@ -78,15 +79,16 @@ double Fragmentation::of(const GpuRoom& room) const {
   if (all == 0) return 0;
   double mean = 0;
   for (const auto& [pod, weight] : typical_) {
+    // Products, not branches, which would be mispredicted half the time.
     Amount usable = 0;
     Amount places = 0;
-    for (std::uint32_t i = 0; i < room.gpus.size() && pod.gpus > 0 && pod.cores <= room.cores; ++i) {
-      const GpuRoom::Gpus& like = room.gpus[i];
-      const Amount count = like.free >= pod.parts[like.type] ? like.count : 0;
+    for (const GpuRoom::Gpus& like : room.gpus) {
+      const Amount count = like.count * static_cast<Amount>(like.free >= pod.parts[like.type]);
       usable += count * like.free;
       places += count;
     }
-    mean += weight * static_cast<double>(all - (places >= pod.gpus ? usable : 0));
+    usable *= static_cast<Amount>(places >= pod.gpus) * static_cast<Amount>(pod.cores <= room.cores);
+    mean += weight * static_cast<double>(all - usable);
   }
   return mean / whole;
 }

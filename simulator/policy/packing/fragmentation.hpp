@@ -69,7 +69,9 @@ private:
     Amount gpus = 0;
     std::vector<Amount> parts;  ///< by type, what it takes of each GPU; more than all where it cannot run
 
-    auto operator<=>(const Pod&) const = default;
+    bool operator<(const Pod& other) const {
+      return std::tie(cores, gpus, parts) < std::tie(other.cores, other.gpus, other.parts);
+    }
   };
 
   [[nodiscard]] Pod pod_of(const TaskGraph& graph, std::size_t leader) const;

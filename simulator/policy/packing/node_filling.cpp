@@ -83,9 +83,20 @@ private:
     return place.score;
   }
 
+  /// They are read in no order, and would otherwise come from memory one by one.
+  void prefetch_scores(std::size_t classes) const {
+    constexpr std::size_t scores_a_line = 4;
+    for (std::size_t number = 0; number < classes && !ranking_.memory.empty(); number += scores_a_line)
+      __builtin_prefetch(&ranking_.memory[(kind_ + number) & (ranking_.memory.size() - 1)]);
+  }
+
   /// For the last group only the best is kept.
   void add(const Candidate& candidate, Shortlist& list) const {
-    if (candidate.score == infinity) return;
+    const bool is_beaten = is_last_ && used_.empty() && !list.heap.empty() && candidate < list.heap[0];
+    if (candidate.score != infinity && !is_beaten) keep(candidate, list);
+  }
+
+  void keep(const Candidate& candidate, Shortlist& list) const {
     const bool has_rival = is_last_ && list.heap.size() == 1 && list.heap[0].uses == used_.size();
     if (has_rival && candidate < list.heap[0]) return;
     if (has_rival) list.heap.clear();
@@ -137,6 +148,7 @@ private:
     constexpr double rounding = 1e-12;
     const auto [least, most] = room_taken(index.scale());
     const NodeIndex::Classes& classes = index.classes();
+    prefetch_scores(classes.size());
     const bool is_plain = used_.empty() && mapping_.health().all_up();
     const bool is_bounded = ranking_.least_score(infinity) != -infinity;
     for (auto next = classes.lower_bound({least - rounding}); next != classes.end(); ++next) {

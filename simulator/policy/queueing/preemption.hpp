@@ -29,7 +29,9 @@ private:
     std::int64_t youth;
     std::size_t request;
 
-    auto operator<=>(const Holder&) const = default;
+    bool operator<(const Holder& other) const {
+      return std::tie(priority, youth, request) < std::tie(other.priority, other.youth, other.request);
+    }
   };
 
   const Workload& workload_;
