@@ -13,12 +13,12 @@ def requests_of(bench: Bench) -> Iterator[dict[str, str]]:
 
 
 def queue_lengths(bench: Bench) -> str:
-    """As arrivals and starts find them."""
-    steps = sorted((float(job[column]), -step) for job in requests_of(bench)
-                   for column, step in (("arrival_s", 1), ("start_s", -1)))
+    """As arrivals and starts find them. In one instant, arrivals come first."""
+    steps = sorted((float(job[column]), is_start) for job in requests_of(bench)
+                   for column, is_start in (("arrival_s", False), ("start_s", True)))
     length = longest = total = 0
-    for _, step in steps:
-        length -= step
+    for _, is_start in steps:
+        length += -1 if is_start else 1
         longest = max(longest, length)
         total += length
     return f"queue of {total // len(steps):,} on average, {longest:,} at most"

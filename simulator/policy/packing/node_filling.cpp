@@ -92,11 +92,7 @@ private:
 
   /// For the last group only the best is kept.
   void add(const Candidate& candidate, Shortlist& list) const {
-    const bool is_beaten = is_last_ && used_.empty() && !list.heap.empty() && candidate < list.heap[0];
-    if (candidate.score != infinity && !is_beaten) keep(candidate, list);
-  }
-
-  void keep(const Candidate& candidate, Shortlist& list) const {
+    if (candidate.score == infinity) return;
     const bool has_rival = is_last_ && list.heap.size() == 1 && list.heap[0].uses == used_.size();
     if (has_rival && candidate < list.heap[0]) return;
     if (has_rival) list.heap.clear();

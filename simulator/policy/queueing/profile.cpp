@@ -9,19 +9,15 @@ namespace {
 
 constexpr std::size_t most_steps = 48;
 
-/// Of the last that is at most `time`. The first must be. It has no branch that depends on the times, and
-/// compares three at once.
+/// Of the last that is at most `time`. The first must be. It has no branch that depends on the times.
 std::size_t last_index_up_to(const std::vector<double>& times, double time) {
   std::size_t index = 0;
-  std::size_t left = times.size();
-  const auto is_reached = [&](std::size_t step) { return static_cast<std::size_t>(times[index + step] <= time); };
-  while (left >= 4) {
-    const std::size_t quarter = left / 4;
-    index += quarter * (is_reached(quarter) + is_reached(2 * quarter) + is_reached(3 * quarter));
-    left -= 3 * quarter;
+  for (std::size_t left = times.size(); left > 1;) {
+    const std::size_t half = left / 2;
+    index += times[index + half] <= time ? half : 0;
+    left -= half;
   }
-  const std::size_t of_rest = is_reached(left / 2) * (left / 2) + is_reached(left - 1) * (left - 1 - left / 2);
-  return index + of_rest;
+  return index;
 }
 
 template <class T>
